@@ -1,0 +1,164 @@
+//! One input at nine table sizes, and whether the runs agree.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::block::Pos;
+use crate::load::Input;
+use crate::sim::{Act, Actor, Caveat, Engine, Flip, Rules, TableSize};
+
+/// The kinds of block whose acts make up a run's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Watch(u16);
+
+impl Watch {
+    /// Every kind, torches and repeaters included.
+    pub fn all() -> Watch {
+        Actor::ALL.into_iter().collect()
+    }
+
+    /// Whether this kind is watched.
+    pub fn contains(self, actor: Actor) -> bool {
+        self.0 & 1 << actor as u8 != 0
+    }
+}
+
+/// Everything but torches and repeaters.
+impl Default for Watch {
+    fn default() -> Watch {
+        Actor::ALL.into_iter().filter(|actor| !matches!(actor, Actor::Torch | Actor::Repeater)).collect()
+    }
+}
+
+impl FromIterator<Actor> for Watch {
+    fn from_iter<I: IntoIterator<Item = Actor>>(actors: I) -> Watch {
+        Watch(actors.into_iter().fold(0, |bits, actor| bits | 1 << actor as u8))
+    }
+}
+
+/// How inputs are run and compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// The server to imitate.
+    pub rules: Rules,
+    /// The table size of the run that is reported in full. Verdicts do not depend on it.
+    pub table: TableSize,
+    /// Whose acts count.
+    pub watch: Watch,
+}
+
+/// Whether an input can be trusted. Worse verdicts compare as greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every table size agrees, and nothing watched acts.
+    Idle,
+    /// Every table size agrees, and something watched acts.
+    Stable,
+    /// The build ends the same way, but by acts in different orders.
+    OrderVaries,
+    /// The build works or breaks depending on what else has run since the server started.
+    OutcomeVaries,
+}
+
+impl Verdict {
+    pub(crate) const WORST_FIRST: [Verdict; 4] =
+        [Verdict::OutcomeVaries, Verdict::OrderVaries, Verdict::Stable, Verdict::Idle];
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["idle", "stable", "order varies", "outcome varies"][*self as usize])
+    }
+}
+
+/// One way in which a run can go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variant {
+    /// The starting table sizes that give it, ascending.
+    pub tables: Vec<TableSize>,
+    /// Variants that end the same way share a number. A fresh start's is 0.
+    pub outcome: usize,
+    /// The run at the first of those sizes, with every act, watched or not.
+    pub flips: Vec<Flip>,
+}
+
+/// What an input does, and whether that can be trusted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgement {
+    /// The input that was used.
+    pub input: Input,
+    /// How the nine table sizes compare.
+    pub verdict: Verdict,
+    /// The run at [`Settings::table`], with its watched acts.
+    pub flips: Vec<Flip>,
+    /// Every way in which the run can go, or none if there is only one.
+    pub variants: Vec<Variant>,
+    /// What any of the runs met that is not simulated.
+    pub caveats: Vec<Caveat>,
+}
+
+impl Watch {
+    pub(crate) fn acts(self, flip: &Flip) -> impl Iterator<Item = &Act> {
+        flip.acts.iter().filter(move |act| self.contains(act.actor))
+    }
+
+    pub(crate) fn same_order(self, a: &Flip, b: &Flip) -> bool {
+        self.acts(a).map(Act::key).eq(self.acts(b).map(Act::key))
+    }
+}
+
+/// Each time that a note block or a dispenser fires, sorted. It is part of the outcome.
+pub fn firings(flip: &Flip) -> Vec<(Pos, Actor)> {
+    let fires = |act: &&Act| matches!(act.actor, Actor::NoteBlock | Actor::Dispenser);
+    let mut fired: Vec<_> = flip.acts.iter().filter(fires).map(|act| (act.pos, act.actor)).collect();
+    fired.sort_unstable();
+    fired
+}
+
+fn all_flips(a: &[Flip], b: &[Flip], same: impl Fn(&Flip, &Flip) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+fn same_outcome(a: &Flip, b: &Flip) -> bool {
+    a.changed == b.changed && (a.acts == b.acts || firings(a) == firings(b))
+}
+
+pub(super) fn judge(engine: &mut Engine, input: Input, settings: &Settings) -> Judgement {
+    let watch = settings.watch;
+    engine.visit(input.pos);
+    let mut variants: Vec<Variant> = Vec::new();
+    let mut reported = None;
+    for table in TableSize::JUDGED {
+        let flips = engine.run(input.pos, table);
+        if table == settings.table {
+            reported = Some(flips.clone());
+        }
+        let alike = variants.iter().find(|seen| all_flips(&seen.flips, &flips, same_outcome));
+        let unseen = variants.iter().map(|seen| seen.outcome + 1).max().unwrap_or(0);
+        let outcome = alike.map_or(unseen, |seen| seen.outcome);
+        let same = |seen: &&mut Variant| {
+            seen.outcome == outcome && all_flips(&seen.flips, &flips, |a, b| watch.same_order(a, b))
+        };
+        match variants.iter_mut().find(same) {
+            Some(seen) => seen.tables.push(table),
+            None => variants.push(Variant { tables: vec![table], outcome, flips }),
+        }
+    }
+    let verdict = match &variants[..] {
+        [only] if only.flips.iter().any(|flip| watch.acts(flip).next().is_some()) => Verdict::Stable,
+        [_] => Verdict::Idle,
+        _ if variants.iter().all(|variant| variant.outcome == 0) => Verdict::OrderVaries,
+        _ => Verdict::OutcomeVaries,
+    };
+    if variants.len() == 1 {
+        variants = Vec::new();
+    }
+    let mut flips = reported.unwrap_or_else(|| engine.run(input.pos, settings.table));
+    for flip in &mut flips {
+        flip.acts.retain(|act| watch.contains(act.actor));
+        flip.acts.shrink_to_fit();
+    }
+    Judgement { input, verdict, flips, variants, caveats: engine.caveats() }
+}

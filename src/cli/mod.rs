@@ -1,0 +1,61 @@
+//! The command line: one file for each command.
+
+mod coordinates;
+mod options;
+mod output;
+mod progress;
+mod scan;
+mod sketch;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::report::{ALARM, printable};
+
+/// Finds out in which order redstone acts in Minecraft Beta 1.7.3, and whether that order can be trusted.
+#[derive(Parser)]
+#[command(name = "dust-scan", version, max_term_width = 110)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    scan: scan::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Try dust and a lever that you describe by their coordinates
+    Sketch(sketch::Args),
+}
+
+/// The exit statuses that scripts rely on.
+#[derive(Clone, Copy)]
+enum Status {
+    Complete = 0,
+    Failed = 1,
+    Unusable = 2,
+    Incomplete = 3,
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse_from(coordinates::gather(std::env::args_os()));
+    let status = match cli.command {
+        None => scan::run(&cli.scan),
+        Some(Command::Sketch(args)) => sketch::run(&args),
+    };
+    let status = status.unwrap_or_else(|error| {
+        // If even standard error is closed, the status is all that is left to say.
+        let _: io::Result<()> =
+            writeln!(anstream::stderr(), "{ALARM}error:{ALARM:#} {}", printable(format!("{error:#}")));
+        Status::Unusable
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,91 @@
+//! Flags that several commands share.
+
+use clap::ValueEnum;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use crate::analyze::{Settings, Watch};
+use crate::block::Turn;
+use crate::sim::{Actor, Java, Rules, TableSize, Ticks};
+
+/// An hour of game time.
+const MAX_TICKS: i64 = 72_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+/// What decides the order of an update list.
+#[derive(clap::Args)]
+pub struct HashArgs {
+    /// The server's Java: 7, or 8 for 8 and later
+    #[arg(long, value_name = "7|8", default_value = "8", value_parser = java)]
+    pub java: Java,
+    /// The table's size at the start: 16 on a server just started
+    #[arg(long, value_name = "N", default_value = "16", value_parser = table)]
+    pub table: TableSize,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Simulation")]
+pub struct RunArgs {
+    #[command(flatten)]
+    hash: HashArgs,
+    /// Cut a flip off if it has not settled after this many ticks
+    #[arg(long, value_name = "N", default_value_t = Rules::DEFAULT_TICKS.0, value_parser = clap::value_parser!(u32).range(..=MAX_TICKS))]
+    ticks: u32,
+    /// Whose acts count: all, or some of piston, sticky-piston, door, trapdoor, note-block, dispenser, tnt,
+    /// powered-rail, rail, torch, repeater [default: all but torch and repeater]
+    #[arg(long, value_name = "KINDS", value_parser = watch)]
+    watch: Vec<Watch>,
+}
+
+impl RunArgs {
+    pub fn settings(&self) -> Settings {
+        let named =
+            Actor::ALL.into_iter().filter(|&actor| self.watch.iter().any(|watch| watch.contains(actor)));
+        Settings {
+            rules: Rules { java: self.hash.java, ticks: Ticks(self.ticks) },
+            table: self.hash.table,
+            watch: if self.watch.is_empty() { Watch::default() } else { named.collect() },
+        }
+    }
+}
+
+/// A value by the name that it has in JSON, in any letter case, with `_` or a space for `-`.
+pub fn named<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let name = text.trim().to_lowercase().replace(['_', ' '], "-");
+    T::deserialize(name.into_deserializer())
+        .map_err(|error: value::Error| error.to_string().replace("variant", "name"))
+}
+
+fn java(text: &str) -> Result<Java, String> {
+    match text.trim().trim_start_matches("1.").trim_end_matches('+').parse::<u8>() {
+        Ok(7) => Ok(Java::Seven),
+        Ok(8..) => Ok(Java::Eight),
+        _ => Err("expected 7, or 8 for Java 8 and later".to_owned()),
+    }
+}
+
+pub fn table(text: &str) -> Result<TableSize, String> {
+    let size = text.trim().parse().ok().and_then(TableSize::new);
+    size.ok_or(format!("a table size is a power of two (16, 32, 64 and so on), up to {}", TableSize::LARGEST))
+}
+
+pub fn turn(text: &str) -> Result<Turn, String> {
+    text.trim().parse().ok().and_then(Turn::from_degrees).ok_or("expected 0, 90, 180 or 270".to_owned())
+}
+
+fn watch(text: &str) -> Result<Watch, String> {
+    let mut actors = Vec::new();
+    for name in text.split([',', ';']).map(|name| name.trim().to_lowercase()) {
+        match named(name.strip_suffix("es").or(name.strip_suffix('s')).unwrap_or(&name)) {
+            _ if name == "all" => return Ok(Watch::all()),
+            // To a player, a sticky piston is a piston.
+            Ok(Actor::Piston) => actors.extend([Actor::Piston, Actor::StickyPiston]),
+            actor => actors.push(actor?),
+        }
+    }
+    Ok(actors.into_iter().collect())
+}

@@ -1,0 +1,45 @@
+//! The progress bar. It shows on a terminal only, and only once the work has proved long.
+
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::progress::Progress;
+
+const PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Bar {
+    bar: ProgressBar,
+    started: Instant,
+    shown: Once,
+}
+
+impl Bar {
+    pub fn new() -> Bar {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
+        let bar = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Bar { bar, started: Instant::now(), shown: Once::new() }
+    }
+}
+
+impl Progress for Bar {
+    fn begin(&self, stage: &'static str, steps: u64) {
+        self.bar.set_message(stage);
+        self.bar.set_length(steps);
+        self.bar.reset();
+    }
+
+    fn advance(&self, steps: u64) {
+        if !self.shown.is_completed() && self.started.elapsed() > PATIENCE {
+            self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        self.bar.inc(steps);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

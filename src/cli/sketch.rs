@@ -1,0 +1,90 @@
+//! `dust-scan sketch`.
+
+use anyhow::{Context, ensure};
+
+use super::options::{HashArgs, TextOrJson};
+use super::{Status, coordinates, output};
+use crate::analyze::sketch::{self, Probe, Sketch};
+use crate::block::{Bounds, Pos};
+use crate::report;
+
+/// The most blocks that the ranges of one flag may come to.
+const MAX_BLOCKS: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(infer_long_args = true, args_override_self = true)]
+pub struct Args {
+    /// A floor lever, which stands on a solid block
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::ranges, required_unless_present = "set")]
+    lever: Option<Bounds>,
+    /// Dust, each on a solid block. Any coordinate may be a range a..b
+    #[arg(long, value_name = "X,Y,Z", num_args = 0.., value_parser = coordinates::ranges)]
+    dust: Vec<Bounds>,
+    /// More solid blocks
+    #[arg(long, value_name = "X,Y,Z", num_args = 0.., value_parser = coordinates::ranges)]
+    solid: Vec<Bounds>,
+    /// Blocks to compare. A second position, such as a piston's head, passes its updates on
+    #[arg(long, value_name = "NAME=X,Y,Z[/X,Y,Z]", num_args = 0.., value_parser = probe)]
+    watch: Vec<Probe>,
+    /// Switch the lever on first, and report switching it off
+    #[arg(long)]
+    off: bool,
+    /// Only print the update list of a lone dust at each of these positions
+    #[arg(long, value_name = "X,Y,Z", num_args = 0.., value_parser = coordinates::ranges)]
+    set: Vec<Bounds>,
+    /// Print every update list, indented by depth
+    #[arg(long)]
+    trace: bool,
+    #[command(flatten)]
+    hash: HashArgs,
+    /// The report's form
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: TextOrJson,
+}
+
+fn probe(text: &str) -> Result<Probe, String> {
+    let (name, places) = text.split_once('=').ok_or("expected NAME=x,y,z")?;
+    let first = |text| coordinates::ranges(text).map(|bounds| bounds.min);
+    let (pos, also) = match places.split_once('/') {
+        Some((pos, also)) => (first(pos)?, Some(first(also)?)),
+        None => (first(places)?, None),
+    };
+    Ok(Probe { name: name.trim().to_owned(), pos, also })
+}
+
+fn positions(flag: &str, ranges: &[Bounds]) -> anyhow::Result<Vec<Pos>> {
+    let blocks = ranges.iter().fold(0, |sum: u64, bounds| sum.saturating_add(bounds.volume()));
+    ensure!(blocks <= MAX_BLOCKS, "{flag} comes to {blocks} blocks, and the limit is {MAX_BLOCKS}");
+    Ok(ranges.iter().flat_map(|bounds| bounds.positions()).collect())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let HashArgs { java, table } = args.hash;
+    if !args.set.is_empty() {
+        let dust = positions("--set", &args.set)?;
+        dust.iter().copied().try_for_each(sketch::check_within_world)?;
+        let lists: Vec<_> = dust.into_iter().map(|dust| sketch::lone_list(dust, java, table)).collect();
+        output::print(|out| match args.format {
+            TextOrJson::Text => {
+                lists.iter().try_for_each(|list| report::sketch::write_list_text(out, list, java))
+            }
+            TextOrJson::Json => report::sketch::write_lists_json(out, &lists, java),
+        })?;
+        return Ok(Status::Complete);
+    }
+    let sketch = Sketch {
+        lever: args.lever.filter(|_| !args.dust.is_empty()).context("give --lever and --dust, or --set")?.min,
+        dust: positions("--dust", &args.dust)?,
+        solid: positions("--solid", &args.solid)?,
+        probes: args.watch.clone(),
+    };
+    let run = sketch.run(java, table, args.off)?;
+    output::print(|out| match args.format {
+        TextOrJson::Text => {
+            report::sketch::write_trace(out, if args.trace { &run.lists } else { &[] })?;
+            report::sketch::write_text(out, &sketch, &run, args.off)
+        }
+        TextOrJson::Json => report::sketch::write_json(out, &run, java, args.trace),
+    })?;
+    Ok(Status::Complete)
+}

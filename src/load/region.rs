@@ -1,0 +1,113 @@
+//! Region files: a table of 32 by 32 slots, and the packed chunks that it points to.
+//!
+//! fastanvil's `Region` is not used to read them. It inflates without bound, underflows on a
+//! chunk of length 0, and allocates for every chunk.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::Cause;
+use super::inflate::Inflater;
+use crate::block::{ChunkPos, RegionPos};
+
+const SECTOR: usize = 4096;
+const HEADER_SECTORS: usize = 2;
+/// A chunk begins with its length, in four bytes, and its type of compression.
+const CHUNK_HEADER: usize = 5;
+
+/// The position and the lower-case extension of a file named `r.x.z.extension`.
+pub fn parse_name(path: &Path) -> Option<(RegionPos, String)> {
+    let name = path.file_name()?.to_str()?.to_lowercase();
+    let ["r", x, z, extension] = name.split('.').collect::<Vec<_>>()[..] else { return None };
+    let region = RegionPos { x: x.parse().ok()?, z: z.parse().ok()? };
+    region.within_world().then(|| (region, extension.to_owned()))
+}
+
+/// Where a chunk lies in its file.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub chunk: ChunkPos,
+    start: usize,
+    end: usize,
+}
+
+/// Reads region files, with buffers that last from one chunk to the next.
+#[derive(Default)]
+pub struct RegionReader {
+    packed: Vec<u8>,
+    inflater: Inflater,
+}
+
+/// The slots that hold a chunk, in the order in which the chunks lie in the file.
+pub fn read_slots(file: &mut File, region: RegionPos) -> Result<Vec<Slot>, Cause> {
+    let mut header = Vec::with_capacity(HEADER_SECTORS * SECTOR);
+    file.take((HEADER_SECTORS * SECTOR) as u64).read_to_end(&mut header)?;
+    // The game creates the file before it writes the header, and takes an empty one in its stride.
+    if !header.is_empty() && header.len() < HEADER_SECTORS * SECTOR {
+        return Err(Cause::damaged(format!(
+            "at {} bytes it is too short for a region's header",
+            header.len()
+        )));
+    }
+    let entries = header.as_chunks().0.iter().map(|&entry| u32::from_be_bytes(entry) as usize);
+    let slot = |(index, entry): (i32, usize)| Slot {
+        chunk: ChunkPos { x: region.x * 32 + index % 32, z: region.z * 32 + index / 32 },
+        start: (entry >> 8).saturating_mul(SECTOR),
+        end: ((entry >> 8) + (entry & 255)).saturating_mul(SECTOR),
+    };
+    let mut slots: Vec<Slot> = (0..32 * 32).zip(entries).filter(|&(_, entry)| entry != 0).map(slot).collect();
+    slots.sort_by_key(|slot| slot.start);
+    Ok(slots)
+}
+
+impl RegionReader {
+    /// Hands each slot's NBT to `visit`. Slots that lie close together are read in one call.
+    pub fn read(
+        &mut self,
+        file: &mut File,
+        slots: &[Slot],
+        mut visit: impl FnMut(ChunkPos, Result<&[u8], Cause>),
+    ) {
+        const MOST_AT_ONCE: usize = 256 << 10;
+        let mut rest = slots;
+        while let [first, others @ ..] = rest {
+            let near = others.iter().take_while(|slot| slot.end - first.start <= MOST_AT_ONCE).count();
+            let group;
+            (group, rest) = rest.split_at(1 + near);
+            let end = group.iter().map(|slot| slot.end).fold(first.end, usize::max);
+            let filled = self.fill(file, first.start, end - first.start);
+            for slot in group {
+                let nbt = match &filled {
+                    Ok(filled) => self.unpack(*slot, slot.start - first.start, *filled),
+                    Err(error) => Err(Cause::Io(io::Error::new(error.kind(), error.to_string()))),
+                };
+                visit(slot.chunk, nbt);
+            }
+        }
+    }
+
+    /// Returns how many bytes there were: a file need not be padded to a whole sector.
+    fn fill(&mut self, file: &mut File, start: usize, length: usize) -> io::Result<usize> {
+        let length = length.min((file.seek(SeekFrom::End(0))? as usize).saturating_sub(start));
+        self.packed.resize(length.max(self.packed.len()), 0);
+        file.seek(SeekFrom::Start(start as u64))?;
+        file.read_exact(&mut self.packed[..length])?;
+        Ok(length)
+    }
+
+    fn unpack(&mut self, slot: Slot, offset: usize, filled: usize) -> Result<&[u8], Cause> {
+        if slot.start < HEADER_SECTORS * SECTOR {
+            return Err(Cause::damaged("its slot points into the region's header"));
+        }
+        let cut_short = || Cause::damaged("the file ends before the chunk does");
+        let record = self.packed.get(offset..filled).ok_or_else(cut_short)?;
+        let (&[length @ .., compression], payload) =
+            record.split_first_chunk::<CHUNK_HEADER>().ok_or_else(cut_short)?;
+        let length = u32::from_be_bytes(length) as usize;
+        if length == 0 || length > slot.end - slot.start {
+            return Err(Cause::damaged(format!("its length of {length} bytes does not fit its slot")));
+        }
+        self.inflater.unpack(compression, payload.get(..length - 1).ok_or_else(cut_short)?)
+    }
+}

@@ -1,0 +1,217 @@
+//! A saved world: searched once for its inputs, then read chunk by chunk on demand.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use quick_cache::sync::Cache;
+use rayon::prelude::*;
+
+use super::chunk::{Chunk, ChunkView};
+use super::layout::Layout;
+use super::region::{self, RegionReader, Slot};
+use super::{Cause, Input, Problem};
+use crate::block::{Block, Blocks, ChunkPos, Dimension, Gap, Pos, RegionPos};
+use crate::progress::Progress;
+
+/// About 50 MB of chunks. Inputs are run in an order that keeps what they need among these.
+const CACHED_CHUNKS: usize = 1024;
+const CACHED_HEADERS: usize = 64;
+/// Chunks searched as one task, so that even a single region keeps every thread busy.
+const BATCH: usize = 128;
+
+type RegionKey = (Dimension, RegionPos);
+
+thread_local! {
+    static READER: std::cell::RefCell<RegionReader> = Default::default();
+}
+
+/// A McRegion world. Its files are only ever opened for reading.
+pub struct World {
+    layout: Layout,
+    headers: Cache<RegionKey, Option<Arc<[Slot]>>>,
+    chunks: Cache<(Dimension, ChunkPos), Result<Arc<Chunk>, Gap>>,
+    problems: Mutex<BTreeMap<(RegionKey, Option<ChunkPos>), String>>,
+}
+
+/// What a search of some regions found.
+#[derive(Default)]
+pub struct Survey {
+    /// How many could be read.
+    pub chunks: usize,
+    pub inputs: Vec<Input>,
+}
+
+impl Survey {
+    pub fn merge(mut self, other: Survey) -> Survey {
+        self.chunks += other.chunks;
+        self.inputs.extend(other.inputs);
+        self
+    }
+}
+
+impl World {
+    pub(super) fn new(layout: Layout) -> World {
+        let (headers, chunks) = (Cache::new(CACHED_HEADERS), Cache::new(CACHED_CHUNKS));
+        World { layout, headers, chunks, problems: Mutex::default() }
+    }
+
+    /// The regions whose inputs the path stands for.
+    pub fn regions(&self) -> impl Iterator<Item = RegionKey> {
+        self.layout
+            .regions
+            .keys()
+            .copied()
+            .filter(|&(_, pos)| self.layout.only.is_none_or(|only| only == pos))
+    }
+
+    /// What a user should know about the files, short of a problem.
+    pub fn warnings(&self) -> Vec<String> {
+        let stale = (self.layout.anvil_files > 0).then(|| {
+            "Anvil (.mca) files lie beside the .mcr files. The game stopped updating the .mcr files when it converted the world, so this report may be out of date".to_owned()
+        });
+        let misnamed = |path: &PathBuf| {
+            format!("{} is left out: the game only opens files named r.x.z.mcr", path.display())
+        };
+        stale.into_iter().chain(self.layout.misnamed.iter().map(misnamed)).collect()
+    }
+
+    /// Streams every chunk of these regions once, and keeps only the inputs.
+    pub fn survey(&self, regions: &[RegionKey], progress: &dyn Progress) -> Survey {
+        progress.begin("Reading regions", regions.len() as u64);
+        let survey_region = |&region: &RegionKey| {
+            let slots = self.slots(region).unwrap_or_default();
+            let found = slots
+                .par_chunks(BATCH)
+                .map(|batch| self.survey_slots(region, batch))
+                .reduce(Survey::default, Survey::merge);
+            progress.advance(1);
+            found
+        };
+        regions.par_iter().with_max_len(1).map(survey_region).reduce(Survey::default, Survey::merge)
+    }
+
+    /// The same for a single chunk.
+    pub fn survey_chunk(&self, dimension: Dimension, chunk: ChunkPos) -> Survey {
+        let slot = self.slot(dimension, chunk);
+        slot.map(|slot| self.survey_slots((dimension, chunk.region()), &[slot])).unwrap_or_default()
+    }
+
+    fn survey_slots(&self, region: RegionKey, slots: &[Slot]) -> Survey {
+        let mut survey = Survey::default();
+        self.read(region, slots, |chunk, view| {
+            survey.chunks += 1;
+            survey.inputs.extend(view.inputs(chunk).map(|(pos, kind)| Input {
+                dimension: region.0,
+                pos,
+                kind,
+            }));
+        });
+        survey
+    }
+
+    /// Visits the chunks that can be read, and records the others as problems.
+    fn read(&self, region: RegionKey, slots: &[Slot], mut visit: impl FnMut(ChunkPos, &ChunkView)) {
+        let Some(mut file) = self.open(region) else { return };
+        READER.with_borrow_mut(|reader| {
+            reader.read(&mut file, slots, |chunk, nbt| match nbt.and_then(ChunkView::parse) {
+                Ok(view) => visit(chunk, &view),
+                Err(cause) => self.record(region, Some(chunk), &cause),
+            });
+        });
+    }
+
+    fn open(&self, region: RegionKey) -> Option<File> {
+        File::open(self.layout.regions.get(&region)?)
+            .map_err(|error| self.record(region, None, &error.into()))
+            .ok()
+    }
+
+    /// `None` if the region is damaged.
+    fn slots(&self, region: RegionKey) -> Option<Arc<[Slot]>> {
+        cached(&self.headers, &region, || {
+            let slots = region::read_slots(&mut self.open(region)?, region.1);
+            slots.map(Arc::from).map_err(|cause| self.record(region, None, &cause)).ok()
+        })
+    }
+
+    fn slot(&self, dimension: Dimension, chunk: ChunkPos) -> Result<Slot, Gap> {
+        let region = (dimension, chunk.region());
+        if !self.layout.regions.contains_key(&region) {
+            return Err(Gap::Missing);
+        }
+        self.slots(region)
+            .ok_or(Gap::Damaged)?
+            .iter()
+            .find(|slot| slot.chunk == chunk)
+            .copied()
+            .ok_or(Gap::Missing)
+    }
+
+    fn chunk(&self, dimension: Dimension, pos: ChunkPos) -> Result<Arc<Chunk>, Gap> {
+        cached(&self.chunks, &(dimension, pos), || {
+            let mut chunk = Err(Gap::Damaged);
+            let slot = self.slot(dimension, pos)?;
+            self.read((dimension, pos.region()), &[slot], |_, view| chunk = Ok(Arc::new(view.to_chunk())));
+            chunk
+        })
+    }
+
+    fn record(&self, region: RegionKey, chunk: Option<ChunkPos>, cause: &Cause) {
+        let mut problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner);
+        problems.entry((region, chunk)).or_insert_with(|| cause.to_string());
+    }
+
+    /// What could not be read so far. A region whose chunks all fail alike is named once.
+    pub fn problems(&self) -> Vec<Problem> {
+        let recorded = Vec::from_iter(self.problems.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        let mut problems = Vec::new();
+        for group in recorded.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
+            let ((region, _), reason) = &group[0];
+            let problem =
+                |chunk, reason| Problem { file: self.layout.regions[region].clone(), chunk, reason };
+            let all_fail =
+                group.len() > 1 && self.slots(*region).is_some_and(|slots| slots.len() == group.len());
+            if all_fail && group.iter().all(|(_, other)| other == reason) {
+                problems.push(problem(None, format!("in each of its {} chunks, {reason}", group.len())));
+            } else {
+                problems.extend(group.iter().map(|((_, chunk), reason)| problem(*chunk, reason.clone())));
+            }
+        }
+        problems
+    }
+
+    pub fn blocks(&self, dimension: Dimension) -> WorldBlocks<'_> {
+        WorldBlocks { world: self, dimension, recent: Default::default() }
+    }
+}
+
+fn cached<K, V>(cache: &Cache<K, V>, key: &K, load: impl FnOnce() -> V) -> V
+where
+    K: Clone + Eq + std::hash::Hash,
+    V: Clone,
+{
+    let Ok(value) = cache.get_or_insert_with(key, || Ok::<_, std::convert::Infallible>(load()));
+    value
+}
+
+type Loaded = (ChunkPos, Result<Arc<Chunk>, Gap>);
+
+/// One thread's view of one dimension.
+pub struct WorldBlocks<'a> {
+    world: &'a World,
+    dimension: Dimension,
+    /// Any two by two chunks fit here together, so a build on a corner never waits for a lock.
+    recent: [Option<Loaded>; 4],
+}
+
+impl Blocks for WorldBlocks<'_> {
+    fn block(&mut self, pos: Pos) -> Result<Block, Gap> {
+        let wanted = pos.chunk();
+        let place = &mut self.recent[((wanted.x & 1) * 2 + (wanted.z & 1)) as usize];
+        place.take_if(|(held, _)| *held != wanted);
+        let (_, chunk) = place.get_or_insert_with(|| (wanted, self.world.chunk(self.dimension, wanted)));
+        chunk.as_ref().map(|chunk| chunk.block(pos)).map_err(|&gap| gap)
+    }
+}

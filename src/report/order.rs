@@ -1,0 +1,192 @@
+//! An input's numbered order, and the ways in which it varies, as text.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::{BOLD, DIM, Detail, NOTICE, words};
+use crate::analyze::{Judgement, Variant, Watch, firings};
+use crate::block::Id;
+use crate::sim::{Act, Flip, TableSize};
+
+const MOST_ACTS: usize = 8;
+const MOST_ORDERS: usize = 3;
+const MOST_DIFFERENCES: usize = 3;
+
+pub fn write(out: &mut impl Write, judged: &Judgement, watch: Watch, detail: Detail) -> io::Result<()> {
+    if judged.variants.is_empty() {
+        return judged.flips.iter().try_for_each(|flip| write_flip(out, flip, "", watch, detail));
+    }
+    let flips = judged.variants.iter().map(|variant| variant.flips.len()).max().unwrap_or(0);
+    for index in 0..flips {
+        match &orders(&judged.variants, index, watch)[..] {
+            [(flip, _)] => write_flip(out, flip, " (the same order at every table size)", watch, detail)?,
+            orders => write_orders(out, orders, watch, detail)?,
+        }
+    }
+    write_outcomes(out, &judged.variants, detail)
+}
+
+/// The distinct orders of one flip, each with the table sizes that give it.
+fn orders(variants: &[Variant], index: usize, watch: Watch) -> Vec<(&Flip, Vec<TableSize>)> {
+    let mut orders: Vec<(&Flip, Vec<TableSize>)> = Vec::new();
+    for (flip, tables) in
+        variants.iter().filter_map(|variant| Some((variant.flips.get(index)?, &variant.tables)))
+    {
+        match orders.iter_mut().find(|(seen, _)| watch.same_order(seen, flip)) {
+            Some((_, seen)) => {
+                seen.extend(tables);
+                seen.sort();
+            }
+            None => orders.push((flip, tables.clone())),
+        }
+    }
+    orders
+}
+
+fn write_flip(
+    out: &mut impl Write,
+    flip: &Flip,
+    remark: &str,
+    watch: Watch,
+    detail: Detail,
+) -> io::Result<()> {
+    writeln!(out, "  {}{DIM}{remark}{DIM:#}", words::flip(flip.to))?;
+    write_acts(out, flip, None, watch, detail)
+}
+
+fn write_orders(
+    out: &mut impl Write,
+    orders: &[(&Flip, Vec<TableSize>)],
+    watch: Watch,
+    detail: Detail,
+) -> io::Result<()> {
+    let fresh = orders[0].0;
+    let parting = |other: &Flip| {
+        watch.acts(fresh).zip(watch.acts(other)).take_while(|(a, b)| a.key() == b.key()).count()
+    };
+    let (shown, hidden) = detail.fold(orders, MOST_ORDERS);
+    for (index, (flip, tables)) in shown.iter().enumerate() {
+        writeln!(out, "  {}, at {BOLD}{}{BOLD:#}", words::flip(flip.to), words::tables(tables))?;
+        let difference = if index == 0 {
+            shown[1..].iter().map(|(other, _)| parting(other)).min()
+        } else {
+            Some(parting(flip))
+        };
+        write_acts(out, flip, difference, watch, detail)?;
+    }
+    if hidden > 0 {
+        writeln!(out, "  {DIM}... and {hidden} more orders{DIM:#}")?;
+    }
+    Ok(())
+}
+
+/// `difference` is the index of the first act that another order does not share.
+fn write_acts(
+    out: &mut impl Write,
+    flip: &Flip,
+    difference: Option<usize>,
+    watch: Watch,
+    detail: Detail,
+) -> io::Result<()> {
+    let acts: Vec<&Act> = watch.acts(flip).collect();
+    let marker = |index| {
+        if difference == Some(index) {
+            format!("  {NOTICE}<- first difference{NOTICE:#}")
+        } else {
+            String::new()
+        }
+    };
+    let skipped = difference
+        .filter(|&index| detail == Detail::Folded && index > MOST_ACTS / 2)
+        .map_or(0, |index| index - 1);
+    if skipped > 0 {
+        writeln!(out, "    {DIM}... {skipped} acts in common{DIM:#}")?;
+    }
+    let (shown, hidden) = detail.fold(&acts[skipped..], MOST_ACTS);
+    let mut last_tick = None;
+    for (index, act) in (skipped..).zip(shown) {
+        let tick = if last_tick.replace(act.tick) == Some(act.tick) {
+            String::new()
+        } else {
+            format!("tick {}", act.tick)
+        };
+        writeln!(out, "    {DIM}{tick:<8}{DIM:#} {:>3}. {}{}", index + 1, words::act(act), marker(index))?;
+    }
+    if let Some(last) = acts.last().filter(|_| hidden > 0) {
+        writeln!(out, "    {DIM}... and {} more, up to tick {}{DIM:#}", words::number(hidden), last.tick)?;
+    } else if acts.is_empty() || difference == Some(acts.len()) {
+        writeln!(
+            out,
+            "    nothing {}acts{}",
+            if acts.is_empty() { "" } else { "more " },
+            marker(acts.len())
+        )?;
+    }
+    if !flip.settled {
+        writeln!(out, "    {DIM}still running after {}{DIM:#}", words::count(flip.ticks.0, "tick"))?;
+    }
+    Ok(())
+}
+
+fn write_outcomes(out: &mut impl Write, variants: &[Variant], detail: Detail) -> io::Result<()> {
+    let mut outcomes: BTreeMap<usize, (&[Flip], Vec<TableSize>)> = BTreeMap::new();
+    for variant in variants.iter().filter(|variant| variant.outcome != 0) {
+        outcomes.entry(variant.outcome).or_insert((&variant.flips, Vec::new())).1.extend(&variant.tables);
+    }
+    let mut outcomes: Vec<_> = outcomes.into_values().collect();
+    outcomes.iter_mut().for_each(|(_, tables)| tables.sort());
+    let (shown, hidden) = detail.fold(&outcomes, MOST_ORDERS - 1);
+    for (flips, tables) in shown {
+        let compared =
+            variants[0].flips.iter().zip(*flips).map(|(fresh, other)| (other.to, differences(fresh, other)));
+        for (to, differences) in compared.filter(|(_, differences)| !differences.is_empty()).take(1) {
+            writeln!(
+                out,
+                "  once {}, it ends differently at {BOLD}{}{BOLD:#} than at 16",
+                words::flip(to),
+                words::tables(tables)
+            )?;
+            let (shown, hidden) = detail.fold(&differences, MOST_DIFFERENCES);
+            shown.iter().try_for_each(|difference| writeln!(out, "    {difference}"))?;
+            if hidden > 0 {
+                writeln!(out, "    {DIM}... and {hidden} more differences{DIM:#}")?;
+            }
+        }
+    }
+    if hidden > 0 {
+        writeln!(out, "  {DIM}... and {hidden} more outcomes{DIM:#}")?;
+    }
+    Ok(())
+}
+
+/// How `other` ends unlike `expected`, the most telling differences first.
+pub fn differences(expected: &Flip, other: &Flip) -> Vec<String> {
+    let mut cells = BTreeMap::new();
+    for change in &expected.changed {
+        cells.insert(change.pos, (change.now, change.saved));
+    }
+    for change in &other.changed {
+        cells.entry(change.pos).or_insert((change.saved, change.now)).1 = change.now;
+    }
+    let mut cells: Vec<_> = cells.into_iter().filter(|(_, (a, b))| a != b).collect();
+    cells.sort_by_key(|(_, (a, b))| {
+        (a.id == Id::DUST && b.id == Id::DUST, a.id == Id::PISTON_HEAD || b.id == Id::PISTON_HEAD)
+    });
+    let blocks = cells.into_iter().map(|(pos, (expected, found))| {
+        match (words::block(found), words::block(expected)) {
+            (same, other) if same == other => {
+                format!("{pos} holds {same} with data {}, not {}", found.data, expected.data)
+            }
+            (found, expected) => format!("{pos} holds {found}, not {expected}"),
+        }
+    });
+
+    let mut fired = BTreeMap::new();
+    for (side, flip) in [expected, other].into_iter().enumerate() {
+        firings(flip).into_iter().for_each(|machine| fired.entry(machine).or_insert([0_usize; 2])[side] += 1);
+    }
+    let machines = fired.into_iter().filter(|(_, [a, b])| a != b).map(|((pos, actor), [expected, found])| {
+        format!("{actor} at {pos} fires {}, not {expected}", words::count(found, "time"))
+    });
+    machines.chain(blocks).collect()
+}

@@ -1,0 +1,101 @@
+//! Sketches and update lists, as text and as JSON.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::json::{SCHEMA, write_object};
+use super::words::{self, printable};
+use super::{BOLD, DIM};
+use crate::analyze::sketch::{Sketch, SketchRun, UpdateList};
+use crate::block::{Face, Pos};
+use crate::sim::{Java, hash};
+
+/// Which side of the dust a position of a lone list is on.
+fn side(list: &UpdateList, pos: Pos) -> String {
+    Face::ALL
+        .into_iter()
+        .find(|&face| list.dust.step(face) == pos)
+        .map_or("dust".to_owned(), |face| face.to_string())
+}
+
+fn bucket(list: &UpdateList, pos: Pos, java: Java) -> u32 {
+    list.table.bucket(java.key(hash(pos)))
+}
+
+pub fn write_list_text(out: &mut impl Write, list: &UpdateList, java: Java) -> io::Result<()> {
+    writeln!(out, "{BOLD}update list of the dust at {}{BOLD:#}, table {}, {java}:", list.dust, list.table)?;
+    for (number, &pos) in (1..).zip(&list.positions) {
+        writeln!(out, "  {number}. {:>4}  {pos}  bucket {}", side(list, pos), bucket(list, pos, java))?;
+    }
+    Ok(())
+}
+
+fn list_json(list: &UpdateList, java: Java) -> serde_json::Value {
+    let positions: Vec<_> =
+        list.positions.iter().map(|&pos| json!({"pos": pos, "bucket": bucket(list, pos, java)})).collect();
+    json!({"dust": list.dust, "table": list.table, "depth": list.depth, "positions": positions})
+}
+
+pub fn write_lists_json(out: &mut impl Write, lists: &[UpdateList], java: Java) -> io::Result<()> {
+    let lists: Vec<_> = lists.iter().map(|list| list_json(list, java)).collect();
+    write_object(out, &json!({"schema": SCHEMA, "lists": lists}))
+}
+
+pub fn write_trace(out: &mut impl Write, lists: &[UpdateList]) -> io::Result<()> {
+    for UpdateList { dust, positions, table, depth } in lists {
+        let (indent, length) = ("  ".repeat(*depth), positions.len());
+        writeln!(
+            out,
+            "{indent}dust {dust} works through {length} positions (table {table}): {}",
+            words::join(positions, " ")
+        )?;
+    }
+    Ok(())
+}
+
+pub fn write_text(out: &mut impl Write, sketch: &Sketch, run: &SketchRun, off: bool) -> io::Result<()> {
+    writeln!(
+        out,
+        "dust levels: {}",
+        words::join(run.levels.iter().map(|(pos, level)| format!("{pos}={level}")), " ")
+    )?;
+    let (changes, updates) =
+        (words::count(run.level_changes, "level change"), words::count(run.block_updates, "block update"));
+    writeln!(out, "{changes} and {updates}; the table size is now {}", run.table)?;
+    if sketch.probes.is_empty() {
+        return Ok(());
+    }
+    let power = if off { "unpowered" } else { "powered" };
+    writeln!(out, "watched blocks act in this order (their first block update while {power}):")?;
+    for (number, act) in (1..).zip(&run.order) {
+        let why = act.list.map(|list| &run.lists[list]).map_or("the lever switching".to_owned(), |list| {
+            let place = list.positions.iter().take_while(|&&pos| pos != act.from).count() + 1;
+            format!("position {place} of {} on the list of dust {}", list.positions.len(), list.dust)
+        });
+        writeln!(
+            out,
+            "  {number}. {BOLD}{}{BOLD:#} at {}{DIM}: update from {}, {why}{DIM:#}",
+            printable(&act.name),
+            act.pos,
+            act.from
+        )?;
+    }
+    for probe in sketch.probes.iter().filter(|probe| run.order.iter().all(|act| act.name != probe.name)) {
+        writeln!(out, "  {} at {} never acts", printable(&probe.name), probe.pos)?;
+    }
+    Ok(())
+}
+
+pub fn write_json(out: &mut impl Write, run: &SketchRun, java: Java, trace: bool) -> io::Result<()> {
+    let order: Vec<&str> = run.order.iter().map(|act| act.name.as_str()).collect();
+    let levels: Vec<_> = run.levels.iter().map(|(pos, level)| json!({"pos": pos, "level": level})).collect();
+    let mut report = json!({
+        "schema": SCHEMA, "orders": [order], "levels": levels, "table": run.table,
+        "level_changes": run.level_changes, "block_updates": run.block_updates,
+    });
+    if trace {
+        report["lists"] = run.lists.iter().map(|list| list_json(list, java)).collect();
+    }
+    write_object(out, &report)
+}

@@ -1,0 +1,142 @@
+//! What a run reports: acts, and the flips that hold them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{TableSize, Ticks};
+use crate::block::{Block, Id, Pos};
+
+/// A kind of block whose acts are logged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Actor {
+    Piston,
+    StickyPiston,
+    Door,
+    Trapdoor,
+    NoteBlock,
+    Dispenser,
+    Tnt,
+    PoweredRail,
+    Rail,
+    Torch,
+    Repeater,
+}
+
+impl Actor {
+    /// Every kind.
+    pub const ALL: [Actor; 11] = {
+        use Actor::*;
+        [Piston, StickyPiston, Door, Trapdoor, NoteBlock, Dispenser, Tnt, PoweredRail, Rail, Torch, Repeater]
+    };
+}
+
+impl fmt::Display for Actor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Actor::Piston => "piston",
+            Actor::StickyPiston => "sticky piston",
+            Actor::Door => "door",
+            Actor::Trapdoor => "trapdoor",
+            Actor::NoteBlock => "note block",
+            Actor::Dispenser => "dispenser",
+            Actor::Tnt => "TNT",
+            Actor::PoweredRail => "powered rail",
+            Actor::Rail => "rail",
+            Actor::Torch => "torch",
+            Actor::Repeater => "repeater",
+        })
+    }
+}
+
+/// What a block does when it acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Action {
+    Extend,
+    Retract,
+    Open,
+    Close,
+    Play,
+    Dispense,
+    Ignite,
+    On,
+    Off,
+    Switch,
+}
+
+/// The blocks that a piston moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Load {
+    /// The one nearest to the piston.
+    pub first: Id,
+    /// How many in all.
+    pub count: u8,
+}
+
+/// One block acting once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Act {
+    /// Counted from the moment the input is used.
+    pub tick: Ticks,
+    /// For a door, its bottom half.
+    pub pos: Pos,
+    /// What kind of block acts.
+    pub actor: Actor,
+    /// What it does.
+    pub action: Action,
+    /// What a piston moves, if anything.
+    pub load: Option<Load>,
+}
+
+impl Act {
+    /// What counts when two orders are compared. The load is part of the outcome instead.
+    pub(crate) fn key(&self) -> (Ticks, Pos, Actor, Action) {
+        (self.tick, self.pos, self.actor, self.action)
+    }
+}
+
+/// How an input is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FlipTo {
+    /// A lever is switched on.
+    On,
+    /// A lever is switched off.
+    Off,
+    /// A button or a plate is pressed.
+    Press,
+}
+
+/// A cell that no longer holds what was saved there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The cell.
+    pub pos: Pos,
+    /// What it held at the start.
+    pub saved: Block,
+    /// What it holds now.
+    pub now: Block,
+}
+
+/// One use of an input, and all that follows until the world settles or time runs out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flip {
+    /// How the input was used.
+    pub to: FlipTo,
+    /// In the order in which they happen.
+    pub acts: Vec<Act>,
+    /// Whether nothing was left scheduled, moving or falling.
+    pub settled: bool,
+    /// How many ticks ran.
+    pub ticks: Ticks,
+    /// Block updates sent: a measure of lag.
+    pub updates: u64,
+    /// The table's size afterwards.
+    pub table: TableSize,
+    /// The blocks that now differ from the saved ones, sorted by position.
+    pub changed: Vec<Change>,
+}

@@ -1,0 +1,73 @@
+//! What a run met that the simulator does not cover.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::block::{Block, Id, Pos};
+
+/// A reason why the game could answer differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum CaveatKind {
+    /// Updates nest so deeply that the server would overflow its stack. The run stops here.
+    TooDeep,
+    /// Updates go on so long that the server would hang. The run stops here.
+    TooManyUpdates,
+    /// The game would throw an exception at this block, which the run leaves alone.
+    Crash(Id),
+    /// TNT is primed, and does not explode.
+    Explosion,
+    /// Lava is disturbed. The game thins it at random, and it starts fires.
+    Lava,
+    /// Fire is disturbed. The game spreads it at random.
+    Fire,
+    /// A chunk that cannot be read counts as air.
+    DamagedChunk,
+    /// A chunk that was never saved counts as air.
+    MissingChunk,
+    /// A block above or below Beta's 128 layers counts as air.
+    CutOff,
+    /// A block was saved while a piston was moving it, and stays as it is.
+    SavedMidMove,
+    /// A Beta block has a data value from a later version.
+    LaterData(Id),
+    /// A block that Beta 1.7.3 lacks is inert.
+    LaterBlock(Id),
+}
+
+impl CaveatKind {
+    pub(super) fn of_saved(block: Block) -> Option<CaveatKind> {
+        match block.id {
+            Id::AIR | Id::PROBE => None,
+            Id::MOVING_BLOCK => Some(CaveatKind::SavedMidMove),
+            id if !id.in_beta() => Some(CaveatKind::LaterBlock(id)),
+            id => block.has_later_data().then_some(CaveatKind::LaterData(id)),
+        }
+    }
+}
+
+/// One kind of doubt, and where it arose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caveat {
+    /// What was met.
+    pub kind: CaveatKind,
+    /// The lowest of the positions at which it was met.
+    pub pos: Pos,
+    /// At how many positions it was met.
+    pub count: usize,
+}
+
+#[derive(Default)]
+pub struct Caveats(BTreeMap<CaveatKind, BTreeSet<Pos>>);
+
+impl Caveats {
+    pub fn add(&mut self, kind: CaveatKind, pos: Pos) {
+        self.0.entry(kind).or_default().insert(pos);
+    }
+
+    /// The most serious kinds come first.
+    pub fn list(&self) -> Vec<Caveat> {
+        let fold =
+            |(&kind, at): (_, &BTreeSet<Pos>)| Some(Caveat { kind, pos: *at.first()?, count: at.len() });
+        self.0.iter().filter_map(fold).collect()
+    }
+}

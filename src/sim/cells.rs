@@ -1,0 +1,156 @@
+//! Reading and setting cells, and announcing a change to the neighbours.
+
+use super::grid::{Cell, Traits};
+use super::{Action, Actor, Engine, Event, Ticks};
+use crate::block::{Block, Bounds, Face, Id};
+
+impl Engine<'_> {
+    #[inline(always)]
+    pub(super) fn step(&mut self, from: Cell, face: Face) -> Cell {
+        self.grid.step(from, face)
+    }
+
+    #[inline(always)]
+    pub(super) fn block(&self, cell: Cell) -> Block {
+        self.grid.block(cell)
+    }
+
+    #[inline(always)]
+    pub(super) fn id(&self, cell: Cell) -> Id {
+        self.block(cell).id
+    }
+
+    #[inline(always)]
+    pub(super) fn is_cube(&self, cell: Cell) -> bool {
+        self.grid.has(cell, Traits::NORMAL_CUBE)
+    }
+
+    #[inline(always)]
+    pub(super) fn neighbour(&mut self, from: Cell, face: Face) -> Block {
+        let cell = self.step(from, face);
+        self.block(cell)
+    }
+
+    #[inline(always)]
+    pub(super) fn cube_at(&mut self, from: Cell, face: Face) -> bool {
+        let cell = self.step(from, face);
+        self.is_cube(cell)
+    }
+
+    /// Visits every cell of a box, ascending, with x outermost and z innermost.
+    #[inline(always)]
+    pub(super) fn for_each_cell(&mut self, bounds: Bounds, mut visit: impl FnMut(&mut Self, Cell)) {
+        let (Bounds { min, max }, mut slice) = (bounds, self.grid.cell(bounds.min));
+        for x in min.x..max.x + 1 {
+            slice = if x == min.x { slice } else { self.step(slice, Face::PosX) };
+            let mut row = slice;
+            for y in min.y..max.y + 1 {
+                row = if y == min.y { row } else { self.step(row, Face::PosY) };
+                let mut cell = row;
+                for z in min.z..max.z + 1 {
+                    cell = if z == min.z { cell } else { self.step(cell, Face::PosZ) };
+                    visit(self, cell);
+                }
+            }
+        }
+    }
+
+    /// Sends a block update to each neighbour of `at`, and never to `at` itself.
+    pub(super) fn announce(&mut self, at: Cell, sender: Id) {
+        if self.editing {
+            return;
+        }
+        self.updates += 6;
+        self.traced(
+            |sim| Event::Announce(sim.grid.pos(at)),
+            |sim| {
+                for face in Face::NOTIFY_ORDER {
+                    let cell = sim.step(at, face);
+                    if sim.grid.has(cell, Traits::LISTENS) {
+                        sim.nest(cell, |sim| sim.on_update(cell, sender));
+                    }
+                }
+            },
+        );
+    }
+
+    /// Announces at each of these neighbours of `centre` in turn.
+    pub(super) fn announce_at(&mut self, centre: Cell, faces: impl IntoIterator<Item = Face>, sender: Id) {
+        for face in faces {
+            let cell = self.step(centre, face);
+            self.announce(cell, sender);
+        }
+    }
+
+    pub(super) fn schedule(&mut self, cell: Cell, id: Id, delay: Ticks) {
+        self.schedule.request(cell, id, self.now + delay);
+    }
+
+    /// A loud id set to air. Dropped items are not simulated, so popping a block is the same.
+    pub(super) fn clear(&mut self, cell: Cell) {
+        self.set_id(cell, Id::AIR);
+    }
+
+    /// A loud id set, which does nothing if only the data would change.
+    pub(super) fn set_id(&mut self, cell: Cell, id: Id) {
+        if self.id(cell) != id {
+            self.set(cell, Block::new(id, 0));
+        }
+    }
+
+    /// A loud id+data set.
+    pub(super) fn set(&mut self, cell: Cell, block: Block) {
+        if self.set_quietly(cell, block) {
+            self.announce(cell, block.id);
+        }
+    }
+
+    /// A quiet id+data set. Hooks still run, and they may announce. Returns false if skipped.
+    pub(super) fn set_quietly(&mut self, cell: Cell, new: Block) -> bool {
+        let old = self.block(cell);
+        if old == new || self.grid.has(cell, Traits::VOID) {
+            return false;
+        }
+        self.log_set(cell, old, new);
+        self.grid.store_id(cell, new.id);
+        self.nest(cell, |sim| {
+            sim.on_removed(cell, old.id);
+            // Stored even if the hook has put another block here. Players know this as transmutation.
+            sim.grid.store_data(cell, new.data);
+            sim.on_added(cell, new.id);
+        });
+        true
+    }
+
+    /// A loud data set. It announces even if the data stays the same.
+    pub(super) fn set_data(&mut self, cell: Cell, data: u8) {
+        if !self.grid.has(cell, Traits::VOID) {
+            let old = self.block(cell);
+            self.log_set(cell, old, Block::new(old.id, data));
+            self.grid.store_data(cell, data);
+            self.announce(cell, old.id);
+        }
+    }
+
+    /// Logs the acts that are defined by a set, whichever rule makes it.
+    fn log_set(&mut self, cell: Cell, old: Block, new: Block) {
+        let swing = if new.is_open() { Action::Open } else { Action::Close };
+        let (actor, action) = match (old.id, new.id) {
+            (Id::UNLIT_TORCH, Id::LIT_TORCH) => (Actor::Torch, Action::On),
+            (Id::LIT_TORCH, Id::UNLIT_TORCH) => (Actor::Torch, Action::Off),
+            (Id::UNLIT_REPEATER, Id::LIT_REPEATER) => (Actor::Repeater, Action::On),
+            (Id::LIT_REPEATER, Id::UNLIT_REPEATER) => (Actor::Repeater, Action::Off),
+            (Id::TRAPDOOR, Id::TRAPDOOR) => (Actor::Trapdoor, swing),
+            (Id::RAIL, Id::RAIL) if old != new => (Actor::Rail, Action::Switch),
+            (Id::POWERED_RAIL, Id::POWERED_RAIL) if old.is_on() != new.is_on() => {
+                (Actor::PoweredRail, if new.is_on() { Action::On } else { Action::Off })
+            }
+            (Id::WOODEN_DOOR, Id::WOODEN_DOOR) | (Id::IRON_DOOR, Id::IRON_DOOR) if new.is_top_half() => {
+                let bottom = self.step(cell, Face::NegY);
+                return self.log(bottom, Actor::Door, swing);
+            }
+            _ => return,
+        };
+        self.log(cell, actor, action);
+    }
+}

@@ -1,0 +1,227 @@
+//! Minecraft Beta 1.7.3's dedicated server, as far as using an input can reach.
+//!
+//! Everything happens at once and depth first, as in the game: a rule calls the next one directly.
+
+mod act;
+mod caveat;
+mod cells;
+mod grid;
+mod parts;
+mod position_set;
+mod power;
+mod records;
+mod schedule;
+mod trace;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use act::{Act, Action, Actor, Change, Flip, FlipTo, Load};
+pub use caveat::{Caveat, CaveatKind};
+use grid::{Cell, Grid};
+use parts::{Burnouts, FallingBlock};
+pub use position_set::{Java, PositionSet, TableSize, hash};
+use records::Records;
+use schedule::Schedule;
+pub use schedule::Ticks;
+pub use trace::{Event, Trace};
+
+use crate::block::{Blocks, Dimension, InputKind, Pos};
+
+/// Rules may nest this deep. A Java stack of the default size gives out sooner.
+pub const MAX_DEPTH: u32 = 20_000;
+/// A flip may send this many block updates for each tick that it is allowed.
+pub const MAX_UPDATES_PER_TICK: u64 = 250_000;
+
+/// What a run assumes about the server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    /// The Java that it runs on.
+    pub java: Java,
+    /// A flip that has not settled after this long is cut off.
+    pub ticks: Ticks,
+}
+
+impl Rules {
+    /// The time limit unless another is given: ten seconds.
+    pub const DEFAULT_TICKS: Ticks = Ticks(200);
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules { java: Java::default(), ticks: Rules::DEFAULT_TICKS }
+    }
+}
+
+/// One running world. Call [`Engine::visit`], then [`Engine::run`] as often as needed.
+pub struct Engine<'a> {
+    rules: Rules,
+    dimension: Dimension,
+    grid: Grid<'a>,
+
+    // The server's state, beyond its blocks.
+    now: Ticks,
+    schedule: Schedule,
+    records: Records,
+    falling: Vec<FallingBlock>,
+    burnouts: Burnouts,
+    charged_notes: FxHashSet<Cell>,
+    /// Plain, then sticky. Pistons of a busy kind miss every update.
+    busy: [bool; 2],
+    /// While set, announcements are discarded.
+    editing: bool,
+    position_set: PositionSet<Cell>,
+    /// The update lists being worked through, innermost last.
+    lists: Vec<Cell>,
+
+    // The flip in progress.
+    flip_start: Ticks,
+    acts: Vec<Act>,
+    updates: u64,
+    max_updates: u64,
+    depth: u32,
+    /// A budget ran out. Nothing more happens until the next restart.
+    halted: bool,
+
+    /// Where each probe's power is judged.
+    probes: FxHashMap<Pos, Pos>,
+    trace: Option<Trace>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(saved: Box<dyn Blocks + 'a>, dimension: Dimension, rules: Rules) -> Engine<'a> {
+        Engine {
+            rules,
+            dimension,
+            grid: Grid::new(saved),
+            now: Ticks(0),
+            schedule: Schedule::default(),
+            records: Records::default(),
+            falling: Vec::new(),
+            burnouts: Burnouts::default(),
+            charged_notes: FxHashSet::default(),
+            busy: [false; 2],
+            editing: false,
+            position_set: PositionSet::new(rules.java, TableSize::FRESH),
+            lists: Vec::new(),
+            flip_start: Ticks(0),
+            acts: Vec::new(),
+            updates: 0,
+            max_updates: MAX_UPDATES_PER_TICK * u64::from(rules.ticks.max(Rules::DEFAULT_TICKS).0),
+            depth: 0,
+            halted: false,
+            probes: FxHashMap::default(),
+            trace: None,
+        }
+    }
+
+    /// Turns to the build round `pos`, and forgets the cells and caveats of earlier runs.
+    pub fn visit(&mut self, pos: Pos) {
+        self.grid.reset(pos);
+    }
+
+    /// What the runs since the last visit met that is not simulated.
+    pub fn caveats(&self) -> Vec<Caveat> {
+        self.grid.caveats.list()
+    }
+
+    /// Goes back to the saved blocks, as a server that has just loaded them.
+    pub fn restart(&mut self, table: TableSize) {
+        self.grid.undo();
+        self.now = Ticks(0);
+        self.schedule.clear();
+        self.records.clear();
+        self.falling.clear();
+        self.burnouts.clear();
+        self.charged_notes.clear();
+        self.busy = [false; 2];
+        self.position_set.set_table(table);
+        self.halted = false;
+    }
+
+    /// Restarts, then uses the input: a lever twice, a button or a plate once.
+    pub fn run(&mut self, input: Pos, table: TableSize) -> Vec<Flip> {
+        self.restart(table);
+        let mut flips = Vec::from_iter(self.flip(input));
+        let cell = self.grid.cell(input);
+        if self.id(cell).input_kind() == Some(InputKind::Lever) {
+            flips.extend(self.flip(input));
+        }
+        flips
+    }
+
+    /// Uses the input once and lets the world settle. `None` if there is no input at `pos`.
+    pub fn flip(&mut self, pos: Pos) -> Option<Flip> {
+        let input = self.grid.cell(pos);
+        let kind = self.id(input).input_kind().filter(|_| !self.halted)?;
+        (self.flip_start, self.updates) = (self.now, 0);
+        let to = self.use_input(input, kind);
+        while !self.is_settled() && !self.halted && self.now - self.flip_start < self.rules.ticks {
+            self.tick();
+        }
+        Some(Flip {
+            to,
+            acts: self.acts.drain(..).collect(),
+            settled: self.is_settled() && !self.halted,
+            ticks: self.now - self.flip_start,
+            updates: self.updates,
+            table: self.position_set.table(),
+            changed: self.grid.changed(),
+        })
+    }
+
+    fn is_settled(&self) -> bool {
+        self.schedule.is_empty() && self.records.is_empty() && self.falling.is_empty()
+    }
+
+    fn tick(&mut self) {
+        self.now = self.now + Ticks(1);
+        self.schedule.advance_to(self.now);
+        for _ in 0..schedule::MOST_PER_TICK {
+            let Some((cell, id)) = self.schedule.take_due() else { break };
+            if self.id(cell) == id {
+                self.on_tick(cell);
+            }
+        }
+        self.run_falling_blocks();
+        self.run_records();
+    }
+
+    fn log(&mut self, cell: Cell, actor: Actor, action: Action) {
+        let (tick, pos) = (self.now - self.flip_start, self.grid.pos(cell));
+        self.acts.push(Act { tick, pos, actor, action, load: None });
+    }
+
+    #[cold]
+    fn caveat(&mut self, kind: CaveatKind, cell: Cell) {
+        let pos = self.grid.pos(cell);
+        self.grid.caveats.add(kind, pos);
+    }
+
+    /// Runs a rule that may, through others, come to run itself again.
+    #[inline(always)]
+    fn nest(&mut self, cell: Cell, rule: impl FnOnce(&mut Self)) {
+        // Enough for the levels between two checks, even in a build that is not optimised.
+        const CHECK_EVERY: u32 = 32;
+        const STACK_NEEDED: usize = 256 << 10;
+        const STACK_ADDED: usize = 8 << 20;
+
+        if self.halted || self.depth >= MAX_DEPTH || self.updates > self.max_updates {
+            return self.halt(cell);
+        }
+        self.depth += 1;
+        if self.depth.is_multiple_of(CHECK_EVERY) {
+            stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || rule(self));
+        } else {
+            rule(self);
+        }
+        self.depth -= 1;
+    }
+
+    #[cold]
+    fn halt(&mut self, cell: Cell) {
+        if !std::mem::replace(&mut self.halted, true) {
+            let too_deep = self.depth >= MAX_DEPTH;
+            self.caveat(if too_deep { CaveatKind::TooDeep } else { CaveatKind::TooManyUpdates }, cell);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Sand and gravel, and the entities that they fall as.
+
+use super::collision::{Aabb, boxes, cell_of};
+use crate::block::{Axis, Block, Face, Id, Pos};
+use crate::sim::grid::Cell;
+use crate::sim::{Engine, Ticks};
+
+pub const DELAY: Ticks = Ticks(3);
+
+// The game's constants are 32-bit floats, widened. The last digits decide on which tick sand lands.
+const SIZE: f64 = 0.98_f32 as f64;
+const GRAVITY: f64 = 0.04_f32 as f64;
+const DRAG: f64 = 0.98_f32 as f64;
+const WEB_DRAG_VERTICAL: f64 = 0.05_f32 as f64;
+const WEB_DRAG_HORIZONTAL: f64 = 0.25;
+/// Still falling after this many runs, it becomes an item.
+const LIFE: u8 = 100;
+
+#[derive(Clone, Copy)]
+pub struct FallingBlock {
+    id: Id,
+    bounds: Aabb,
+    /// Downward, in blocks a tick.
+    speed: f64,
+    webbed: bool,
+    runs: u8,
+}
+
+impl FallingBlock {
+    fn new(id: Id, pos: Pos) -> FallingBlock {
+        // Rounded to 32 bits, so far from the origin sand starts off centre, or in the next cell.
+        let centre = <[i32; 3]>::from(pos).map(|value| f64::from(value as f32 + 0.5));
+        let mut bounds =
+            Aabb { min: centre.map(|value| value - SIZE / 2.0), max: centre.map(|value| value + SIZE / 2.0) };
+        bounds.max[1] = bounds.min[1] + SIZE;
+        FallingBlock { id, bounds, speed: 0.0, webbed: false, runs: 0 }
+    }
+
+    pub fn overlaps(&self, other: Aabb) -> bool {
+        self.bounds.overlaps(other)
+    }
+
+    fn centre(&self) -> Pos {
+        let Aabb { min, max } = self.bounds;
+        let centre = [(min[0] + max[0]) / 2.0, min[1] + SIZE / 2.0, (min[2] + max[2]) / 2.0];
+        cell_of(centre)
+    }
+}
+
+fn gives_way(id: Id) -> bool {
+    id == Id::AIR || id == Id::FIRE || id.is_water() || id.is_lava()
+}
+
+impl Engine<'_> {
+    /// The block stays until the entity first runs. A piston that moves it meanwhile duplicates it.
+    pub(super) fn tick_sand(&mut self, cell: Cell) {
+        if gives_way(self.neighbour(cell, Face::NegY).id) {
+            self.falling.push(FallingBlock::new(self.id(cell), self.grid.pos(cell)));
+        }
+    }
+
+    /// The entity phase of a tick.
+    pub(in crate::sim) fn run_falling_blocks(&mut self) {
+        let mut index = 0;
+        while index < self.falling.len() {
+            if self.fall(index) {
+                index += 1;
+            } else {
+                self.falling.remove(index);
+            }
+        }
+    }
+
+    /// Returns whether the entity lives on.
+    fn fall(&mut self, index: usize) -> bool {
+        self.falling[index].runs += 1;
+        self.falling[index].speed += GRAVITY;
+        let stopped = self.move_entity(index, Face::NegY, self.falling[index].speed);
+        self.falling[index].speed *= DRAG;
+        let entity = self.falling[index];
+        let cell = self.grid.cell(entity.centre());
+        if self.id(cell) == entity.id {
+            self.clear(cell);
+        }
+        let has_room = gives_way(self.id(cell)) || self.id(cell) == Id::SNOW_LAYER;
+        if stopped && has_room && !gives_way(self.neighbour(cell, Face::NegY).id) {
+            self.set_id(cell, entity.id);
+        }
+        !stopped && entity.runs <= LIFE
+    }
+
+    pub(super) fn push_falling_blocks(&mut self, pusher: Aabb, toward: Face, distance: f64) {
+        for index in 0..self.falling.len() {
+            if self.falling[index].overlaps(pusher) {
+                self.move_entity(index, toward, distance);
+            }
+        }
+    }
+
+    /// Returns whether an obstacle cut the move short.
+    fn move_entity(&mut self, index: usize, toward: Face, mut distance: f64) -> bool {
+        let vertical = toward.axis() == Axis::Y;
+        let mut entity = self.falling[index];
+        if entity.webbed {
+            distance *= if vertical { WEB_DRAG_VERTICAL } else { WEB_DRAG_HORIZONTAL };
+            (entity.webbed, entity.speed) = (false, 0.0);
+        }
+        let free = self.free_distance(entity.bounds, toward, distance);
+        entity.bounds = entity.bounds.moved(toward, free);
+        if vertical && free < distance {
+            entity.speed = 0.0;
+        }
+        self.falling[index] = entity;
+        self.for_each_cell(entity.bounds.cells(0.001), |sim, cell| match sim.id(cell) {
+            Id::WEB => sim.falling[index].webbed = true,
+            Id::WOODEN_PLATE if !sim.block(cell).is_pressed() => sim.check_plate(cell),
+            _ => {}
+        });
+        free < distance
+    }
+
+    fn free_distance(&mut self, bounds: Aabb, toward: Face, distance: f64) -> f64 {
+        let swept = bounds.swept(toward, distance);
+        let mut cells = swept.cells(0.0);
+        // A fence reaches into the cell above its own.
+        cells.min.y -= 1;
+        let mut free = distance;
+        self.for_each_cell(cells, |sim, cell| {
+            let obstacles = match sim.block(cell) {
+                Block { id: Id::AIR, .. } => return,
+                Block { id: Id::MOVING_BLOCK, .. } => [sim.moving_obstacle(cell), None],
+                block => boxes(block).map(|local| local.map(|local| local.at(sim.grid.pos(cell)))),
+            };
+            for obstacle in obstacles.into_iter().flatten().filter(|obstacle| obstacle.overlaps(swept)) {
+                let gap = bounds.gap_to(obstacle, toward);
+                if gap >= 0.0 {
+                    free = free.min(gap);
+                }
+            }
+        });
+        free
+    }
+}

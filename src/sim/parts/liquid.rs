@@ -1,0 +1,155 @@
+//! Water and lava. Data 0 is a spring, 1 to 7 is ever thinner, and 8 or more is falling.
+
+use crate::block::{Block, Dimension, Face, Id};
+use crate::sim::grid::Cell;
+use crate::sim::{CaveatKind, Engine, Ticks};
+
+const SPRING: u8 = 0;
+const FALLING: u8 = 8;
+/// How many cells ahead a liquid looks for a way down.
+const LOOK_AHEAD: u8 = 5;
+const NO_ROUTE: u8 = u8::MAX;
+
+#[derive(Clone, Copy)]
+struct Liquid {
+    flowing: Id,
+    still: Id,
+    delay: Ticks,
+}
+
+const WATER: Liquid = Liquid { flowing: Id::FLOWING_WATER, still: Id::WATER, delay: Ticks(5) };
+const LAVA: Liquid = Liquid { flowing: Id::FLOWING_LAVA, still: Id::LAVA, delay: Ticks(30) };
+
+impl Liquid {
+    fn of(id: Id) -> Liquid {
+        if id.is_lava() { LAVA } else { WATER }
+    }
+
+    fn level(self, block: Block) -> Option<u8> {
+        (block.id == self.flowing || block.id == self.still).then_some(block.data)
+    }
+}
+
+fn blocks_flow(id: Id) -> bool {
+    id.is_solid_material() || id == Id::LADDER || id == Id::REED
+}
+
+impl Engine<'_> {
+    /// Flowing liquid takes no notice: it is waiting for its tick already.
+    pub(super) fn update_liquid(&mut self, cell: Cell, id: Id) {
+        self.harden(cell, id);
+        let (block, liquid) = (self.block(cell), Liquid::of(id));
+        if id == liquid.still && block.id == id {
+            self.editing = true;
+            self.set_quietly(cell, Block::new(liquid.flowing, block.data));
+            self.editing = false;
+        }
+    }
+
+    pub(super) fn liquid_added(&mut self, cell: Cell, id: Id) {
+        self.harden(cell, id);
+        let liquid = Liquid::of(id);
+        if id == liquid.flowing && self.id(cell) == id {
+            self.schedule(cell, id, liquid.delay);
+        }
+    }
+
+    fn harden(&mut self, cell: Cell, id: Id) {
+        if !id.is_lava() || self.id(cell) != id {
+            return;
+        }
+        self.caveat(CaveatKind::Lava, cell);
+        if Face::ALL.into_iter().any(|face| face != Face::NegY && self.neighbour(cell, face).id.is_water()) {
+            match self.block(cell).data {
+                SPRING => self.set_id(cell, Id::OBSIDIAN),
+                1..=4 => self.set_id(cell, Id::COBBLESTONE),
+                _ => {}
+            }
+        }
+    }
+
+    /// PARITY: lava that is about to thin always does. In the game it waits, three times in four.
+    pub(super) fn tick_liquid(&mut self, cell: Cell) {
+        let block = self.block(cell);
+        let liquid = Liquid::of(block.id);
+        let step = if block.id.is_lava() && self.dimension != Dimension::Nether { 2 } else { 1 };
+        let level =
+            if block.data == SPRING { Some(SPRING) } else { self.level_from_around(cell, liquid, step) };
+        match level {
+            None => self.clear(cell),
+            Some(level) if level == block.data => {
+                self.set_quietly(cell, Block::new(liquid.still, level));
+            }
+            Some(level) => {
+                self.set_data(cell, level);
+                self.schedule(cell, block.id, liquid.delay);
+                self.announce(cell, block.id);
+            }
+        }
+        self.spread(cell, liquid, level, step);
+    }
+
+    /// `None` is dry.
+    fn level_from_around(&mut self, cell: Cell, liquid: Liquid, step: u8) -> Option<u8> {
+        let beside = Face::HORIZONTAL.map(|face| liquid.level(self.neighbour(cell, face)));
+        let springs = beside.iter().filter(|&&level| level == Some(SPRING)).count();
+        if springs >= 2
+            && liquid.still == Id::WATER
+            && self.neighbour(cell, Face::NegY).id.is_solid_material()
+        {
+            return Some(SPRING);
+        }
+        if let Some(above) = liquid.level(self.neighbour(cell, Face::PosY)) {
+            return Some(above | FALLING);
+        }
+        let lowest =
+            beside.into_iter().flatten().map(|level| if level >= FALLING { 0 } else { level }).min()?;
+        Some(lowest + step).filter(|&level| level < FALLING)
+    }
+
+    fn spread(&mut self, cell: Cell, liquid: Liquid, level: Option<u8>, step: u8) {
+        let below = self.step(cell, Face::NegY);
+        if self.can_enter(below, liquid) {
+            // Liquid that has just dried up still drips, as a last thin layer.
+            return self.set(below, Block::new(liquid.flowing, level.map_or(7, |level| level | FALLING)));
+        }
+        let Some(level) = level.filter(|&level| level == SPRING || blocks_flow(self.id(below))) else {
+            return;
+        };
+        let next = if level >= FALLING { 1 } else { level + step };
+        if next >= FALLING {
+            return;
+        }
+        let routes = Face::HORIZONTAL.map(|face| self.route(cell, face, liquid, LOOK_AHEAD));
+        let shortest = routes.into_iter().min();
+        for (face, route) in Face::HORIZONTAL.into_iter().zip(routes) {
+            let side = self.step(cell, face);
+            if Some(route) == shortest && self.can_enter(side, liquid) {
+                self.set(side, Block::new(liquid.flowing, next));
+            }
+        }
+    }
+
+    fn can_enter(&self, cell: Cell, liquid: Liquid) -> bool {
+        let block = self.block(cell);
+        !blocks_flow(block.id) && !block.id.is_lava() && liquid.level(block).is_none()
+    }
+
+    /// The length of the shortest route to a drop that starts this way and takes at most `cells`.
+    fn route(&mut self, from: Cell, face: Face, liquid: Liquid, cells: u8) -> u8 {
+        let cell = self.step(from, face);
+        let block = self.block(cell);
+        if blocks_flow(block.id) || liquid.level(block) == Some(SPRING) {
+            return NO_ROUTE;
+        }
+        if !blocks_flow(self.neighbour(cell, Face::NegY).id) {
+            return 1;
+        }
+        let onward = Face::HORIZONTAL.into_iter().filter(|&next| cells > 1 && next != face.opposite());
+        onward
+            .map(|next| self.route(cell, next, liquid, cells - 1))
+            .min()
+            .unwrap_or(NO_ROUTE)
+            .saturating_add(1)
+    }
+}

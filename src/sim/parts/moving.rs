@@ -1,0 +1,70 @@
+//! Moving blocks (id 36): what a cell holds while a piston carries a block into it.
+
+use super::collision::{Aabb, carried_box};
+use crate::block::{Block, Id};
+use crate::sim::Engine;
+use crate::sim::grid::Cell;
+use crate::sim::records::{Record, RecordId};
+
+/// The run on which a record lands.
+const LAST_RUN: u8 = 3;
+
+impl Engine<'_> {
+    pub(super) fn start_moving(&mut self, record: Record) {
+        self.set_quietly(record.cell, Block::new(Id::MOVING_BLOCK, record.carried.data));
+        self.attach(record);
+    }
+
+    pub(in crate::sim) fn run_moving_block(&mut self, id: RecordId) {
+        self.records[id].runs += 1;
+        let record = self.records[id];
+        // How far short of its cell the block is, and how far it pushes what it touches.
+        let push = match record.runs {
+            1 if record.extending => Some((0.5, 0.5625)),
+            2 if record.extending => Some((0.0, 0.5625)),
+            LAST_RUN => Some((0.0, 0.25)),
+            _ => None,
+        };
+        if let Some((short_by, distance)) = push
+            && !self.falling.is_empty()
+            && let Some(bounds) = self.moving_box(record, short_by)
+        {
+            self.push_falling_blocks(bounds, record.facing, distance);
+        }
+        if record.runs == LAST_RUN {
+            self.land(id);
+        }
+    }
+
+    /// Lands the block that is moving into `cell` at once, unless it has begun to land already.
+    pub(super) fn finish_moving_block(&mut self, cell: Cell) {
+        if let Some(id) = self.records.look_up(cell)
+            && self.records[id].runs < LAST_RUN
+        {
+            self.records[id].runs = LAST_RUN;
+            self.land(id);
+        }
+    }
+
+    fn land(&mut self, id: RecordId) {
+        let Record { cell, carried, .. } = self.records[id];
+        self.records.detach(cell);
+        self.records[id].dead = true;
+        if self.id(cell) == Id::MOVING_BLOCK {
+            self.set(cell, carried);
+        }
+    }
+
+    /// What a falling block meets at a moving block. It lags one run behind what players see.
+    pub(super) fn moving_obstacle(&mut self, cell: Cell) -> Option<Aabb> {
+        let id = self.records.look_up(cell)?;
+        let record = self.records[id];
+        let progress = f64::from(record.runs.saturating_sub(1)) / 2.0;
+        self.moving_box(record, if record.extending { 1.0 - progress } else { progress })
+    }
+
+    fn moving_box(&self, record: Record, short_by: f64) -> Option<Aabb> {
+        let bounds = carried_box(record.carried)?.at(self.grid.pos(record.cell));
+        Some(bounds.moved(record.facing.opposite(), short_by))
+    }
+}

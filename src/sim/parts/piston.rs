@@ -1,0 +1,195 @@
+//! Pistons and their heads.
+
+use crate::block::{Block, Face, HEIGHT, Id, Mobility};
+use crate::sim::grid::Cell;
+use crate::sim::power::Dust;
+use crate::sim::records::Record;
+use crate::sim::{Action, Actor, CaveatKind, Engine, Load};
+
+const PUSH_LIMIT: u8 = 12;
+/// The data of a piston that a player is placing, before it takes a facing.
+const UNPLACED: u8 = 7;
+
+#[derive(Clone, Copy)]
+struct Piston {
+    cell: Cell,
+    id: Id,
+    facing: Face,
+}
+
+impl Piston {
+    fn is_sticky(self) -> bool {
+        self.id == Id::STICKY_PISTON
+    }
+
+    fn retracted(self) -> Block {
+        Block::new(self.id, self.facing as u8)
+    }
+
+    fn head(self) -> Block {
+        Block::new(Id::PISTON_HEAD, self.facing as u8 | if self.is_sticky() { Block::ON } else { 0 })
+    }
+}
+
+impl Engine<'_> {
+    fn busy(&mut self, id: Id) -> &mut bool {
+        &mut self.busy[usize::from(id == Id::STICKY_PISTON)]
+    }
+
+    /// While any piston of its kind is acting, the update is lost.
+    pub(super) fn update_piston(&mut self, cell: Cell, id: Id) {
+        if !*self.busy(id) {
+            self.evaluate(cell, id);
+        }
+    }
+
+    pub(super) fn piston_added(&mut self, cell: Cell, id: Id) {
+        if self.records.look_up(cell).is_none() {
+            self.evaluate(cell, id);
+        }
+    }
+
+    fn evaluate(&mut self, cell: Cell, id: Id) {
+        let block = self.block(cell);
+        let Some(facing) = block.facing() else {
+            if block.data != UNPLACED && block.is_on() != self.piston_has_power(cell, None) {
+                self.caveat(CaveatKind::Crash(id), cell);
+            }
+            return;
+        };
+        let piston = Piston { cell, id, facing };
+        match (self.piston_has_power(cell, Some(facing)), block.is_on()) {
+            (true, false) => {
+                if let Some((end, count)) = self.scan(piston) {
+                    self.extend(piston, end, count);
+                }
+            }
+            (false, true) => self.retract(piston),
+            _ => {}
+        }
+    }
+
+    /// Power for the cell above counts too: quasi-connectivity.
+    fn piston_has_power(&mut self, cell: Cell, front: Option<Face>) -> bool {
+        let above = self.step(cell, Face::PosY);
+        self.is_fed(cell, front, Dust::Emits) || self.is_fed(above, Some(Face::NegY), Dust::Emits)
+    }
+
+    fn mobility(&mut self, cell: Cell) -> Mobility {
+        if self.records.look_up(cell).is_some() { Mobility::Immovable } else { self.block(cell).mobility() }
+    }
+
+    /// The first cell ahead that is air or breaks, and the number of blocks before it.
+    fn scan(&mut self, piston: Piston) -> Option<(Cell, u8)> {
+        let mut cell = piston.cell;
+        for count in 0..=PUSH_LIMIT {
+            cell = self.step(cell, piston.facing);
+            if !(1..HEIGHT - 1).contains(&self.grid.pos(cell).y) {
+                return None;
+            }
+            if self.id(cell) == Id::AIR {
+                return Some((cell, count));
+            }
+            match self.mobility(cell) {
+                Mobility::Moves => {}
+                Mobility::Breaks => return Some((cell, count)),
+                Mobility::Immovable => return None,
+            }
+        }
+        None
+    }
+
+    /// Logs the act and returns its index.
+    fn begin(&mut self, piston: Piston, action: Action) -> usize {
+        self.log(piston.cell, if piston.is_sticky() { Actor::StickyPiston } else { Actor::Piston }, action);
+        let extended = if action == Action::Extend { Block::ON } else { 0 };
+        self.grid.store_data(piston.cell, piston.facing as u8 | extended);
+        *self.busy(piston.id) = true;
+        self.acts.len() - 1
+    }
+
+    fn extend(&mut self, piston: Piston, end: Cell, count: u8) {
+        let act = self.begin(piston, Action::Extend);
+        let first = self.neighbour(piston.cell, piston.facing).id;
+        self.acts[act].load = (count > 0).then_some(Load { first, count });
+        self.clear(end);
+        let mut cell = end;
+        while cell != piston.cell {
+            // Read only now: the hooks of the blocks further along may have changed it.
+            let nearer = self.step(cell, piston.facing.opposite());
+            let block = self.block(nearer);
+            let carried = if nearer == piston.cell && block.id == piston.id { piston.head() } else { block };
+            self.start_moving(Record::new(cell, carried, piston.facing, true));
+            cell = nearer;
+        }
+        self.set_data(piston.cell, piston.facing as u8 | Block::ON);
+        *self.busy(piston.id) = false;
+    }
+
+    fn retract(&mut self, piston: Piston) {
+        let act = self.begin(piston, Action::Retract);
+        let front = self.step(piston.cell, piston.facing);
+        self.finish_moving_block(front);
+        self.start_moving(Record::new(piston.cell, piston.retracted(), piston.facing, false));
+        if piston.is_sticky() {
+            self.acts[act].load = self.pull(piston, front).map(|first| Load { first, count: 1 });
+        } else {
+            self.clear_while_idle(piston, front);
+        }
+        *self.busy(piston.id) = false;
+    }
+
+    /// Returns the block that comes back with the head.
+    fn pull(&mut self, piston: Piston, front: Cell) -> Option<Id> {
+        let target = self.step(front, piston.facing);
+        let block = self.block(target);
+        if block.id == Id::MOVING_BLOCK
+            && let Some(record) = self.records.look_up(target)
+            && self.records[record].extending
+            && self.records[record].facing == piston.facing
+        {
+            // A short pulse: the block is dropped where it was going.
+            self.finish_moving_block(target);
+            None
+        } else if block.id != Id::AIR && self.mobility(target) == Mobility::Moves {
+            self.clear_while_idle(piston, target);
+            self.start_moving(Record::new(front, block, piston.facing, false));
+            Some(block.id)
+        } else {
+            self.clear_while_idle(piston, front);
+            None
+        }
+    }
+
+    /// The one part of a retraction that other pistons of the same kind can hear.
+    fn clear_while_idle(&mut self, piston: Piston, cell: Cell) {
+        *self.busy(piston.id) = false;
+        self.clear(cell);
+        *self.busy(piston.id) = true;
+    }
+
+    pub(super) fn update_head(&mut self, cell: Cell) {
+        let Some(behind) = self.behind_head(cell) else { return };
+        match self.id(behind) {
+            id if id.is_piston() => self.update_piston(behind, id),
+            _ => self.clear(cell),
+        }
+    }
+
+    pub(super) fn head_removed(&mut self, cell: Cell) {
+        if let Some(behind) = self.behind_head(cell)
+            && self.id(behind).is_piston()
+            && self.block(behind).is_on()
+        {
+            self.clear(behind);
+        }
+    }
+
+    fn behind_head(&mut self, cell: Cell) -> Option<Cell> {
+        let facing = self.block(cell).facing();
+        if facing.is_none() {
+            self.caveat(CaveatKind::Crash(Id::PISTON_HEAD), cell);
+        }
+        Some(self.step(cell, facing?.opposite()))
+    }
+}

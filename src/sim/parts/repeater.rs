@@ -1,0 +1,49 @@
+//! Repeaters. In Beta they do not lock, and their updates are not source updates.
+
+use crate::block::Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
+use crate::block::{Block, Face, Id};
+use crate::sim::grid::Cell;
+use crate::sim::power::Dust;
+use crate::sim::{Engine, Ticks};
+
+/// A repeater announces at these neighbours each time it switches.
+const ANNOUNCE_ORDER: [Face; 6] = [PosX, NegX, PosZ, NegZ, NegY, PosY];
+
+fn delay(repeater: Block) -> Ticks {
+    Ticks(2 * u32::from(repeater.repeater_notch()))
+}
+
+impl Engine<'_> {
+    pub(super) fn update_repeater(&mut self, cell: Cell) {
+        let repeater = self.block(cell);
+        if !self.cube_at(cell, NegY) {
+            self.clear(cell);
+        } else if self.repeater_input(cell) != (repeater.id == Id::LIT_REPEATER) {
+            self.schedule(cell, repeater.id, delay(repeater));
+        }
+    }
+
+    pub(super) fn tick_repeater(&mut self, cell: Cell) {
+        let (repeater, input) = (self.block(cell), self.repeater_input(cell));
+        if repeater.id == Id::UNLIT_REPEATER {
+            // It lights even if the input has gone, which stretches a short pulse to its delay.
+            self.set(cell, Block::new(Id::LIT_REPEATER, repeater.data));
+            if !input {
+                self.schedule(cell, Id::LIT_REPEATER, delay(repeater));
+            }
+        } else if !input {
+            self.set(cell, Block::new(Id::UNLIT_REPEATER, repeater.data));
+        }
+    }
+
+    pub(super) fn repeater_added(&mut self, cell: Cell, id: Id) {
+        self.announce_at(cell, ANNOUNCE_ORDER, id);
+    }
+
+    /// Live dust behind it counts, whichever way that dust points.
+    fn repeater_input(&mut self, cell: Cell) -> bool {
+        let back = self.block(cell).repeater_output().opposite();
+        let behind = self.neighbour(cell, back);
+        if behind.id == Id::DUST { behind.data > 0 } else { self.is_fed_from(cell, back, Dust::Emits) }
+    }
+}

@@ -1,0 +1,105 @@
+//! Redstone torches, and how any torch holds on.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::block::Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
+use crate::block::{Block, Face, Id};
+use crate::sim::grid::Cell;
+use crate::sim::power::Dust;
+use crate::sim::{Engine, Ticks};
+
+const DELAY: Ticks = Ticks(2);
+/// A lit torch announces at these neighbours when it comes and when it goes.
+const ANNOUNCE_ORDER: [Face; 6] = [NegY, PosY, NegX, PosX, NegZ, PosZ];
+/// The supports for data 1 to 5, which is also the order in which a torch tries them.
+const SUPPORTS: [Face; 5] = [NegX, PosX, NegZ, PosZ, NegY];
+
+/// The times at which torches went out. One that did so too often, too recently, stays out.
+#[derive(Default)]
+pub struct Burnouts {
+    entries: VecDeque<(Cell, Ticks)>,
+    counts: FxHashMap<Cell, u32>,
+}
+
+impl Burnouts {
+    const MEMORY: Ticks = Ticks(100);
+    const LIMIT: u32 = 8;
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.counts.clear();
+    }
+
+    fn forget_old(&mut self, now: Ticks) {
+        while let Some(&(cell, time)) = self.entries.front()
+            && now - time > Burnouts::MEMORY
+        {
+            self.entries.pop_front();
+            self.counts.entry(cell).and_modify(|count| *count -= 1);
+        }
+    }
+
+    fn add(&mut self, cell: Cell, now: Ticks) {
+        self.entries.push_back((cell, now));
+        *self.counts.entry(cell).or_default() += 1;
+    }
+
+    fn is_burnt_out(&self, cell: Cell) -> bool {
+        self.counts.get(&cell).is_some_and(|&count| count >= Burnouts::LIMIT)
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn update_torch(&mut self, cell: Cell, id: Id) {
+        if !self.torch_holds(cell) {
+            self.clear(cell);
+        }
+        self.schedule(cell, id, DELAY);
+    }
+
+    pub(super) fn tick_torch(&mut self, cell: Cell) {
+        let torch = self.block(cell);
+        let input = torch.support().is_some_and(|support| self.is_fed_from(cell, support, Dust::Emits));
+        self.burnouts.forget_old(self.now);
+        if torch.id == Id::LIT_TORCH && input {
+            self.set(cell, Block::new(Id::UNLIT_TORCH, torch.data));
+            self.burnouts.add(cell, self.now);
+        } else if torch.id == Id::UNLIT_TORCH && !input && !self.burnouts.is_burnt_out(cell) {
+            self.set(cell, Block::new(Id::LIT_TORCH, torch.data));
+        }
+    }
+
+    pub(super) fn torch_added(&mut self, cell: Cell, id: Id) {
+        if self.block(cell).data == 0 {
+            self.pick_torch_support(cell);
+        }
+        if id == Id::LIT_TORCH {
+            self.announce_round_torch(cell);
+        }
+    }
+
+    pub(super) fn announce_round_torch(&mut self, cell: Cell) {
+        self.announce_at(cell, ANNOUNCE_ORDER, Id::LIT_TORCH);
+    }
+
+    pub(super) fn pick_torch_support(&mut self, cell: Cell) {
+        match SUPPORTS.into_iter().position(|face| self.holds_torch(cell, face)) {
+            Some(index) => self.set_data(cell, index as u8 + 1),
+            None => self.clear(cell),
+        }
+    }
+
+    /// Editors leave torches whose data names no support. Any support will do for those.
+    pub(super) fn torch_holds(&mut self, cell: Cell) -> bool {
+        match self.block(cell).support() {
+            Some(face) => self.holds_torch(cell, face),
+            None => SUPPORTS.into_iter().any(|face| self.holds_torch(cell, face)),
+        }
+    }
+
+    fn holds_torch(&mut self, cell: Cell, face: Face) -> bool {
+        self.cube_at(cell, face) || (face == NegY && self.neighbour(cell, NegY).id == Id::FENCE)
+    }
+}

@@ -1,0 +1,162 @@
+//! Tile entities, or records. Only a moving block's does anything when it runs.
+//!
+//! The game keeps an ordered list of records and, separately, a map from cell to record. The two
+//! fall out of step while the list is being walked, which is how blocks get lost and stuck.
+//! A container's record is never stored here: a run can remove a container but cannot add one,
+//! so it has its record for as long as it stands.
+
+use rustc_hash::FxHashMap;
+
+use super::Engine;
+use super::grid::Cell;
+use crate::block::{Block, Face, Id};
+
+/// A moving block's record.
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub cell: Cell,
+    pub carried: Block,
+    pub facing: Face,
+    pub extending: bool,
+    /// How many of its three runs have begun.
+    pub runs: u8,
+    pub dead: bool,
+    listed: bool,
+}
+
+impl Record {
+    pub fn new(cell: Cell, carried: Block, facing: Face, extending: bool) -> Record {
+        Record { cell, carried, facing, extending, runs: 0, dead: false, listed: true }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct RecordId(usize);
+
+#[derive(Default)]
+pub struct Records {
+    /// In list order. Those that have left the list stay until it is empty, so that ids hold.
+    all: Vec<Record>,
+    /// Every record before this one has left the list.
+    first: usize,
+    listed: usize,
+    map: FxHashMap<Cell, RecordId>,
+    walking: bool,
+    /// Attached during the walk, and invisible until it ends.
+    pending: Vec<Record>,
+    /// The cells of containers removed during the last walk. Saved records head the list, so
+    /// theirs are found dead at the start of the next.
+    dead_containers: Vec<Cell>,
+}
+
+impl Records {
+    /// Dead records count until the walk drops them.
+    pub fn is_empty(&self) -> bool {
+        self.listed == 0
+    }
+
+    pub fn clear(&mut self) {
+        self.forget_moving();
+        self.dead_containers.clear();
+    }
+
+    fn forget_moving(&mut self) {
+        self.all.clear();
+        self.map.clear();
+        (self.first, self.listed) = (0, 0);
+    }
+
+    pub fn look_up(&mut self, cell: Cell) -> Option<RecordId> {
+        let id = *self.map.get(&cell)?;
+        if self[id].dead {
+            self.map.remove(&cell);
+            return None;
+        }
+        Some(id)
+    }
+
+    pub fn detach(&mut self, cell: Cell) {
+        let Some(id) = self.look_up(cell) else { return };
+        self[id].dead = true;
+        if !self.walking {
+            self.map.remove(&cell);
+            self.unlist(id);
+        }
+    }
+
+    pub fn detach_container(&mut self, cell: Cell) {
+        if self.walking {
+            self.dead_containers.push(cell);
+        }
+    }
+
+    fn unlist(&mut self, id: RecordId) {
+        self[id].listed = false;
+        self.listed -= 1;
+    }
+
+    /// A dead record takes with it whatever is mapped at its cell, even a newer record. The block
+    /// that this one was moving then never lands.
+    fn kill_mapped(&mut self, cell: Cell) {
+        if let Some(id) = self.map.remove(&cell) {
+            self[id].dead = true;
+        }
+    }
+}
+
+impl std::ops::Index<RecordId> for Records {
+    type Output = Record;
+    fn index(&self, id: RecordId) -> &Record {
+        &self.all[id.0]
+    }
+}
+
+impl std::ops::IndexMut<RecordId> for Records {
+    fn index_mut(&mut self, id: RecordId) -> &mut Record {
+        &mut self.all[id.0]
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn attach(&mut self, record: Record) {
+        if self.records.walking {
+            return self.records.pending.push(record);
+        }
+        if self.id(record.cell) == Id::MOVING_BLOCK {
+            self.records.map.insert(record.cell, RecordId(self.records.all.len()));
+        }
+        self.records.all.push(record);
+        self.records.listed += 1;
+    }
+
+    /// The tile-entity phase of a tick.
+    pub(super) fn run_records(&mut self) {
+        while let Some(cell) = self.records.dead_containers.pop() {
+            self.records.kill_mapped(cell);
+        }
+        if self.records.all.is_empty() {
+            return;
+        }
+        self.records.walking = true;
+        for id in (self.records.first..self.records.all.len()).map(RecordId) {
+            if !self.records[id].dead {
+                self.run_moving_block(id);
+            }
+            let record = self.records[id];
+            if record.dead && record.listed {
+                self.records.unlist(id);
+                self.records.kill_mapped(record.cell);
+            }
+            if record.dead && id.0 == self.records.first {
+                self.records.first += 1;
+            }
+        }
+        self.records.walking = false;
+        if self.records.is_empty() {
+            self.records.forget_moving();
+        }
+        let mut pending = std::mem::take(&mut self.records.pending);
+        pending.drain(..).for_each(|record| self.attach(record));
+        self.records.pending = pending;
+    }
+}
