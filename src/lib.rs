@@ -17,5 +17,5 @@ pub use error::Error;
 pub use load::{Cause, FileError, Input, Problem, Schematic, Source};
 pub use progress::Progress;
 pub use sim::{
-    Act, Action, Actor, Caveat, CaveatKind, Change, Flip, FlipTo, Java, Load, Rules, TableSize, Ticks,
+    Act, Action, Actor, Caveat, CaveatKind, Change, Flip, FlipTo, Java, Load, Rules, Server, TableSize, Ticks,
 };

@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::analyze::{Settings, Watch};
 use crate::block::Turn;
-use crate::sim::{Actor, Java, Rules, TableSize, Ticks};
+use crate::sim::{Actor, Java, Rules, Server, TableSize, Ticks};
 
 /// An hour of game time.
 const MAX_TICKS: i64 = 72_000;
@@ -32,6 +32,9 @@ pub struct HashArgs {
 pub struct RunArgs {
     #[command(flatten)]
     hash: HashArgs,
+    /// The server's software [default: poseidon if a poseidon.yml lies beside the world, else vanilla]
+    #[arg(long, value_name = "vanilla|poseidon", value_parser = server)]
+    pub server: Option<Server>,
     /// Cut a flip off if it has not settled after this many ticks
     #[arg(long, value_name = "N", default_value_t = Rules::DEFAULT_TICKS.0, value_parser = clap::value_parser!(u32).range(..=MAX_TICKS))]
     ticks: u32,
@@ -46,7 +49,11 @@ impl RunArgs {
         let named =
             Actor::ALL.into_iter().filter(|&actor| self.watch.iter().any(|watch| watch.contains(actor)));
         Settings {
-            rules: Rules { java: self.hash.java, ticks: Ticks(self.ticks) },
+            rules: Rules {
+                server: self.server.unwrap_or_default(),
+                java: self.hash.java,
+                ticks: Ticks(self.ticks),
+            },
             table: self.hash.table,
             watch: if self.watch.is_empty() { Watch::default() } else { named.collect() },
         }
@@ -66,6 +73,14 @@ fn java(text: &str) -> Result<Java, String> {
         Ok(8..) => Ok(Java::Eight),
         _ => Err("expected 7, or 8 for Java 8 and later".to_owned()),
     }
+}
+
+fn server(text: &str) -> Result<Server, String> {
+    let named = |server: &Server| server.to_string().eq_ignore_ascii_case(text.trim());
+    [Server::VANILLA, Server::POSEIDON]
+        .into_iter()
+        .find(named)
+        .ok_or("expected vanilla or poseidon".to_owned())
 }
 
 pub fn table(text: &str) -> Result<TableSize, String> {

@@ -1,7 +1,7 @@
 //! Reading and setting cells, and announcing a change to the neighbours.
 
 use super::grid::{Cell, Traits};
-use super::{Action, Actor, Engine, Event, Ticks};
+use super::{Action, Actor, Engine, Event, Patch, Ticks};
 use crate::block::{Block, Bounds, Face, Id};
 
 impl Engine<'_> {
@@ -93,33 +93,50 @@ impl Engine<'_> {
 
     /// A loud id set, which does nothing if only the data would change.
     pub(super) fn set_id(&mut self, cell: Cell, id: Id) {
-        if self.id(cell) != id {
-            self.set(cell, Block::new(id, 0));
+        if let Some(old) = self.set_id_quietly(cell, id) {
+            self.announce_set(cell, old, id);
         }
     }
 
     /// A loud id+data set.
     pub(super) fn set(&mut self, cell: Cell, block: Block) {
-        if self.set_quietly(cell, block) {
-            self.announce(cell, block.id);
+        if let Some(old) = self.set_quietly(cell, block) {
+            self.announce_set(cell, old, block.id);
         }
     }
 
-    /// A quiet id+data set. Hooks still run, and they may announce. Returns false if skipped.
-    pub(super) fn set_quietly(&mut self, cell: Cell, new: Block) -> bool {
+    fn announce_set(&mut self, cell: Cell, old: Id, new: Id) {
+        self.announce(cell, if new == Id::AIR && self.patched(Patch::NAMED_CLEARS) { old } else { new });
+    }
+
+    pub(super) fn set_id_quietly(&mut self, cell: Cell, id: Id) -> Option<Id> {
+        if self.id(cell) == id { None } else { self.replace(cell, Block::new(id, 0), false) }
+    }
+
+    pub(super) fn set_quietly(&mut self, cell: Cell, block: Block) -> Option<Id> {
+        self.replace(cell, block, self.patched(Patch::TRANSMUTATION_FIX))
+    }
+
+    /// A quiet set. Hooks still run, and they may announce. Returns the old id, unless skipped.
+    fn replace(&mut self, cell: Cell, new: Block, data_first: bool) -> Option<Id> {
         let old = self.block(cell);
         if old == new || self.grid.has(cell, Traits::VOID) {
-            return false;
+            return None;
         }
         self.log_set(cell, old, new);
         self.grid.store_id(cell, new.id);
+        if data_first {
+            self.grid.store_data(cell, new.data);
+        }
         self.nest(cell, |sim| {
             sim.on_removed(cell, old.id);
-            // Stored even if the hook has put another block here. Players know this as transmutation.
-            sim.grid.store_data(cell, new.data);
+            if !data_first {
+                // Even if the hook has put another block here. Players know this as transmutation.
+                sim.grid.store_data(cell, new.data);
+            }
             sim.on_added(cell, new.id);
         });
-        true
+        Some(old.id)
     }
 
     /// A loud data set. It announces even if the data stays the same.

@@ -11,6 +11,7 @@ mod position_set;
 mod power;
 mod records;
 mod schedule;
+mod server;
 mod trace;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,8 @@ pub use position_set::{Java, PositionSet, TableSize, hash};
 use records::Records;
 use schedule::Schedule;
 pub use schedule::Ticks;
+use server::Patch;
+pub use server::Server;
 pub use trace::{Event, Trace};
 
 use crate::block::{Blocks, Dimension, InputKind, Pos};
@@ -35,6 +38,8 @@ pub const MAX_UPDATES_PER_TICK: u64 = 250_000;
 /// What a run assumes about the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
+    /// Its software.
+    pub server: Server,
     /// The Java that it runs on.
     pub java: Java,
     /// A flip that has not settled after this long is cut off.
@@ -48,7 +53,7 @@ impl Rules {
 
 impl Default for Rules {
     fn default() -> Rules {
-        Rules { java: Java::default(), ticks: Rules::DEFAULT_TICKS }
+        Rules { server: Server::VANILLA, java: Java::default(), ticks: Rules::DEFAULT_TICKS }
     }
 }
 
@@ -167,6 +172,10 @@ impl<'a> Engine<'a> {
             table: self.position_set.table(),
             changed: self.grid.changed(),
         })
+    }
+
+    fn patched(&self, patch: Patch) -> bool {
+        self.rules.server.has(patch)
     }
 
     fn is_settled(&self) -> bool {

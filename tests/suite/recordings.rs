@@ -1,7 +1,7 @@
 //! The simulator against recordings of the real game.
 
 use dust_scan::{
-    Action, Actor, FlipTo, Java, Pos, Rules, Selection, Settings, Source, TableSize, Verdict, Watch,
+    Action, Actor, FlipTo, Java, Pos, Rules, Selection, Server, Settings, Source, TableSize, Verdict, Watch,
 };
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use crate::common::{Row, recordings, schematic};
 #[derive(Deserialize)]
 pub struct Contraption {
     pub name: String,
+    server: Option<String>,
     java: u8,
     table: u32,
     pub input: Pos,
@@ -55,9 +56,10 @@ impl Contraption {
     }
 
     pub fn settings(&self) -> Settings {
+        let server = if self.server.is_some() { Server::POSEIDON } else { Server::VANILLA };
         let java = if self.java == 7 { Java::Seven } else { Java::Eight };
         Settings {
-            rules: Rules { java, ..Rules::default() },
+            rules: Rules { server, java, ..Rules::default() },
             table: TableSize::new(self.table).unwrap(),
             watch: Watch::default(),
         }
@@ -90,4 +92,4 @@ macro_rules! suites {
     )*};
 }
 
-suites!(dust, floors, pistons, timing, clocks, rails, mixed, loose, falling);
+suites!(dust, floors, pistons, timing, clocks, rails, mixed, loose, falling, poseidon);

@@ -65,6 +65,12 @@ impl Aabb {
     }
 }
 
+/// Where the game spawns an entity for a block. It works in 32 bits, so from 2^23 blocks out the
+/// entity starts off centre, or in the next cell.
+pub fn rounded_centre(pos: Pos) -> [f64; 3] {
+    <[i32; 3]>::from(pos).map(|value| f64::from(value as f32 + 0.5))
+}
+
 /// The cell that holds a point. `f64::floor` would be a library call on baseline x86-64.
 pub fn cell_of(point: [f64; 3]) -> Pos {
     Pos::from(point.map(|value| value as i32 - i32::from(value < f64::from(value as i32))))

@@ -1,9 +1,9 @@
 //! Sand and gravel, and the entities that they fall as.
 
-use super::collision::{Aabb, boxes, cell_of};
+use super::collision::{Aabb, boxes, cell_of, rounded_centre};
 use crate::block::{Axis, Block, Face, Id, Pos};
 use crate::sim::grid::Cell;
-use crate::sim::{Engine, Ticks};
+use crate::sim::{Engine, Patch, Ticks};
 
 pub const DELAY: Ticks = Ticks(3);
 
@@ -27,9 +27,12 @@ pub struct FallingBlock {
 }
 
 impl FallingBlock {
-    fn new(id: Id, pos: Pos) -> FallingBlock {
-        // Rounded to 32 bits, so far from the origin sand starts off centre, or in the next cell.
-        let centre = <[i32; 3]>::from(pos).map(|value| f64::from(value as f32 + 0.5));
+    fn new(id: Id, pos: Pos, exact: bool) -> FallingBlock {
+        let centre = if exact {
+            <[i32; 3]>::from(pos).map(|value| f64::from(value) + 0.5)
+        } else {
+            rounded_centre(pos)
+        };
         let mut bounds =
             Aabb { min: centre.map(|value| value - SIZE / 2.0), max: centre.map(|value| value + SIZE / 2.0) };
         bounds.max[1] = bounds.min[1] + SIZE;
@@ -55,7 +58,12 @@ impl Engine<'_> {
     /// The block stays until the entity first runs. A piston that moves it meanwhile duplicates it.
     pub(super) fn tick_sand(&mut self, cell: Cell) {
         if gives_way(self.neighbour(cell, Face::NegY).id) {
-            self.falling.push(FallingBlock::new(self.id(cell), self.grid.pos(cell)));
+            let entity =
+                FallingBlock::new(self.id(cell), self.grid.pos(cell), self.patched(Patch::EXACT_FALLS));
+            if self.patched(Patch::SAND_FIX) {
+                self.clear(cell);
+            }
+            self.falling.push(entity);
         }
     }
 

@@ -9,11 +9,6 @@ use crate::sim::{Engine, FlipTo, Ticks};
 const HOLD: Ticks = Ticks(20);
 const PLATE_SENSOR: Aabb = Aabb::sixteenths([2, 0, 2], [14, 4, 14]);
 
-/// The side at which an input announces, besides itself.
-fn announced_side(block: Block) -> Option<Face> {
-    if block.id.input_kind() == Some(InputKind::Plate) { Some(Face::NegY) } else { block.support() }
-}
-
 impl Engine<'_> {
     /// What a player does. A button or a plate that was saved pressed ignores it.
     pub(in crate::sim) fn use_input(&mut self, cell: Cell, kind: InputKind) -> FlipTo {
@@ -41,7 +36,7 @@ impl Engine<'_> {
 
     fn announce_input(&mut self, cell: Cell, block: Block) {
         self.announce(cell, block.id);
-        self.announce_at(cell, announced_side(block), block.id);
+        self.announce_at(cell, [block.support().unwrap_or(Face::NegY)], block.id);
     }
 
     pub(super) fn update_switch(&mut self, cell: Cell) {

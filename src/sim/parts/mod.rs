@@ -73,7 +73,7 @@ impl Engine<'_> {
     pub(super) fn on_added(&mut self, cell: Cell, id: Id) {
         match id {
             Id::DUST => self.dust_added(cell),
-            Id::TORCH => self.pick_torch_support(cell),
+            Id::TORCH => self.pick_torch_support(cell, id),
             Id::UNLIT_TORCH | Id::LIT_TORCH => self.torch_added(cell, id),
             Id::UNLIT_REPEATER | Id::LIT_REPEATER => self.repeater_added(cell, id),
             Id::PISTON | Id::STICKY_PISTON => self.piston_added(cell, id),

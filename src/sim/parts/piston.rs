@@ -4,7 +4,7 @@ use crate::block::{Block, Face, HEIGHT, Id, Mobility};
 use crate::sim::grid::Cell;
 use crate::sim::power::Dust;
 use crate::sim::records::Record;
-use crate::sim::{Action, Actor, CaveatKind, Engine, Load};
+use crate::sim::{Action, Actor, CaveatKind, Engine, Load, Patch};
 
 const PUSH_LIMIT: u8 = 12;
 /// The data of a piston that a player is placing, before it takes a facing.
@@ -53,7 +53,7 @@ impl Engine<'_> {
         let block = self.block(cell);
         let Some(facing) = block.facing() else {
             if block.data != UNPLACED && block.is_on() != self.piston_has_power(cell, None) {
-                self.caveat(CaveatKind::Crash(id), cell);
+                self.bad_facing(cell, id);
             }
             return;
         };
@@ -112,7 +112,11 @@ impl Engine<'_> {
         let act = self.begin(piston, Action::Extend);
         let first = self.neighbour(piston.cell, piston.facing).id;
         self.acts[act].load = (count > 0).then_some(Load { first, count });
-        self.clear(end);
+        if self.patched(Patch::PISTON_FIXES) {
+            self.set_id_quietly(end, Id::AIR);
+        } else {
+            self.clear(end);
+        }
         let mut cell = end;
         while cell != piston.cell {
             // Read only now: the hooks of the blocks further along may have changed it.
@@ -185,10 +189,16 @@ impl Engine<'_> {
         }
     }
 
+    fn bad_facing(&mut self, cell: Cell, id: Id) {
+        if !self.patched(Patch::SAFE_FACINGS) {
+            self.caveat(CaveatKind::Crash(id), cell);
+        }
+    }
+
     fn behind_head(&mut self, cell: Cell) -> Option<Cell> {
         let facing = self.block(cell).facing();
         if facing.is_none() {
-            self.caveat(CaveatKind::Crash(Id::PISTON_HEAD), cell);
+            self.bad_facing(cell, Id::PISTON_HEAD);
         }
         Some(self.step(cell, facing?.opposite()))
     }

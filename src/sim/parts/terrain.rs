@@ -1,8 +1,8 @@
 //! Building blocks with a quirk that shows when a piston moves them: farmland, slabs, logs, sponges.
 
 use crate::block::{Block, Bounds, Face, Id};
-use crate::sim::Engine;
 use crate::sim::grid::Cell;
+use crate::sim::{Engine, Patch};
 
 const SPONGE_REACH: i32 = 2;
 
@@ -34,7 +34,9 @@ impl Engine<'_> {
 
     pub(super) fn sponge_removed(&mut self, centre: Cell) {
         self.for_each_cell(Bounds::around(self.grid.pos(centre), SPONGE_REACH), |sim, cell| {
-            sim.announce(cell, sim.id(cell))
+            if sim.id(cell).is_water() || !sim.patched(Patch::SPONGE_FIX) {
+                sim.announce(cell, sim.id(cell));
+            }
         });
     }
 }

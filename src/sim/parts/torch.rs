@@ -8,7 +8,7 @@ use crate::block::Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
 use crate::block::{Block, Face, Id};
 use crate::sim::grid::Cell;
 use crate::sim::power::Dust;
-use crate::sim::{Engine, Ticks};
+use crate::sim::{Engine, Patch, Ticks};
 
 const DELAY: Ticks = Ticks(2);
 /// A lit torch announces at these neighbours when it comes and when it goes.
@@ -73,7 +73,7 @@ impl Engine<'_> {
 
     pub(super) fn torch_added(&mut self, cell: Cell, id: Id) {
         if self.block(cell).data == 0 {
-            self.pick_torch_support(cell);
+            self.pick_torch_support(cell, id);
         }
         if id == Id::LIT_TORCH {
             self.announce_round_torch(cell);
@@ -84,9 +84,10 @@ impl Engine<'_> {
         self.announce_at(cell, ANNOUNCE_ORDER, Id::LIT_TORCH);
     }
 
-    pub(super) fn pick_torch_support(&mut self, cell: Cell) {
+    pub(super) fn pick_torch_support(&mut self, cell: Cell, id: Id) {
         match SUPPORTS.into_iter().position(|face| self.holds_torch(cell, face)) {
             Some(index) => self.set_data(cell, index as u8 + 1),
+            None if self.id(cell) != id && self.patched(Patch::PISTON_FIXES) => {}
             None => self.clear(cell),
         }
     }
