@@ -1,6 +1,6 @@
 //! The library's one error type.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::load::FileError;
 
@@ -22,10 +22,4 @@ pub enum Error {
     /// What was asked for cannot exist in the game, or is past a limit.
     #[error("{0}")]
     Invalid(String),
-}
-
-impl Error {
-    pub(crate) fn not_found(file: &Path, what: String) -> Error {
-        Error::NotFound { file: file.to_owned(), what }
-    }
 }

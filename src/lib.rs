@@ -11,7 +11,10 @@ mod progress;
 mod report;
 mod sim;
 
-pub use analyze::{Extent, Judgement, Scan, Selection, Settings, Variant, Verdict, Watch};
+pub use analyze::{
+    Audit, Audited, Baseline, Breaker, Comparison, Extent, Finding, FindingKind, Gone, Judgement, Scan,
+    Scanned, Selection, Settings, Trend, Variant, Verdict, Watch,
+};
 pub use block::{Block, Bounds, ChunkPos, Dimension, Id, InputKind, Pos, RegionPos, Turn};
 pub use error::Error;
 pub use load::{Cause, FileError, Input, Problem, Schematic, Source};

@@ -1,11 +1,14 @@
 //! Speed, as ratios to a baseline that is measured in the same run. See docs/performance.md.
 
-use std::fs::File;
+mod maps;
+mod process;
+
+use std::fs::{self, File};
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use cpu_time::ProcessTime;
-use dust_scan::{Selection, Settings, Source};
+use dust_scan::Audit;
 use serde::Deserialize;
 
 /// The least CPU time, in seconds, of several runs: the one that noise disturbed least.
@@ -55,14 +58,13 @@ fn stock_loop(files: &[PathBuf]) -> (usize, usize) {
 }
 
 fn audit(world: &Path) {
-    let scan = Source::open(world).unwrap().scan(&Selection::default(), &Settings::default(), &()).unwrap();
+    let scan = Audit::default().scan_paths(&[world], &()).unwrap();
     let mut json = Vec::new();
     scan.write_json(&mut json).unwrap();
     black_box(json);
 }
 
-fn main() {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
+fn real_worlds() {
     let mut worlds = children("../shared/worlds".as_ref());
     // No chunk of this one can be read, by either side.
     worlds.retain(|world| !world.ends_with("modded-nbt"));
@@ -77,4 +79,40 @@ fn main() {
         "{chunks} chunks: stock loop {stock:.3} s, whole audit {ours:.3} s, {:.1} times as fast",
         stock / ours
     );
+}
+
+/// The real worlds hold about 20 inputs in each 1,024 chunks.
+fn large_maps(scratch: &Path) {
+    for chunks in [100_000, 1_000_000] {
+        let (world, out) = (scratch.join(chunks.to_string()), scratch.join("report.json"));
+        maps::generate(&world, chunks, 20);
+        let mut reports = Vec::new();
+        for threads in [1, 2, 8] {
+            let cost =
+                process::run(&format!("{} --format json --quiet --threads {threads}", world.display()), &out);
+            let (per_chunk, peak) = (cost.cpu * 1e6 / chunks as f64, cost.peak_megabytes);
+            println!(
+                "{chunks} chunks, {threads} threads: {:.1} s, {per_chunk:.1} µs of CPU a chunk, peak {peak:.0} MB",
+                cost.wall
+            );
+            reports.push(out.with_extension(threads.to_string()));
+            fs::rename(&out, reports.last().unwrap()).unwrap();
+        }
+        // Read only now: a child's peak memory counts what its parent held when it started.
+        let first = fs::read(&reports[0]).unwrap();
+        assert!(
+            reports.iter().all(|report| fs::read(report).unwrap() == first),
+            "threads changed the report"
+        );
+        println!(
+            "{chunks} chunks: the same {:.0} MB of JSON on any number of threads",
+            first.len() as f64 / 1e6
+        );
+    }
+}
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
+    real_worlds();
+    large_maps(tempfile::tempdir().unwrap().path());
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::block::Pos;
+use crate::block::{InputKind, Pos};
 use crate::load::Input;
 use crate::sim::{Act, Actor, Caveat, Engine, Flip, Rules, TableSize};
 
@@ -49,7 +50,7 @@ pub struct Settings {
 }
 
 /// Whether an input can be trusted. Worse verdicts compare as greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Every table size agrees, and nothing watched acts.
@@ -60,11 +61,6 @@ pub enum Verdict {
     OrderVaries,
     /// The build works or breaks depending on what else has run since the server started.
     OutcomeVaries,
-}
-
-impl Verdict {
-    pub(crate) const WORST_FIRST: [Verdict; 4] =
-        [Verdict::OutcomeVaries, Verdict::OrderVaries, Verdict::Stable, Verdict::Idle];
 }
 
 impl fmt::Display for Verdict {
@@ -95,6 +91,8 @@ pub struct Judgement {
     pub flips: Vec<Flip>,
     /// Every way in which the run can go, or none if there is only one.
     pub variants: Vec<Variant>,
+    /// The size at which a run from a fresh start leaves the table.
+    pub grows_table_to: TableSize,
     /// What any of the runs met that is not simulated.
     pub caveats: Vec<Caveat>,
 }
@@ -125,17 +123,29 @@ fn same_outcome(a: &Flip, b: &Flip) -> bool {
     a.changed == b.changed && (a.acts == b.acts || firings(a) == firings(b))
 }
 
-pub(super) fn judge(engine: &mut Engine, input: Input, settings: &Settings) -> Judgement {
+pub(super) fn same_outcomes(a: &[Flip], b: &[Flip]) -> bool {
+    all_flips(a, b, same_outcome)
+}
+
+impl Input {
+    /// What a run does with it: a lever is used twice, a button or a plate once.
+    pub(crate) fn uses(self) -> Vec<Pos> {
+        vec![self.pos; if self.kind == InputKind::Lever { 2 } else { 1 }]
+    }
+}
+
+/// Judges the run that makes these uses, of which `input` is the first.
+pub(super) fn judge(engine: &mut Engine, input: Input, uses: &[Pos], settings: &Settings) -> Judgement {
     let watch = settings.watch;
     engine.visit(input.pos);
     let mut variants: Vec<Variant> = Vec::new();
     let mut reported = None;
     for table in TableSize::JUDGED {
-        let flips = engine.run(input.pos, table);
+        let flips = engine.run(uses, table);
         if table == settings.table {
             reported = Some(flips.clone());
         }
-        let alike = variants.iter().find(|seen| all_flips(&seen.flips, &flips, same_outcome));
+        let alike = variants.iter().find(|seen| same_outcomes(&seen.flips, &flips));
         let unseen = variants.iter().map(|seen| seen.outcome + 1).max().unwrap_or(0);
         let outcome = alike.map_or(unseen, |seen| seen.outcome);
         let same = |seen: &&mut Variant| {
@@ -152,13 +162,14 @@ pub(super) fn judge(engine: &mut Engine, input: Input, settings: &Settings) -> J
         _ if variants.iter().all(|variant| variant.outcome == 0) => Verdict::OrderVaries,
         _ => Verdict::OutcomeVaries,
     };
+    let grows_table_to = variants[0].flips.last().map_or(TableSize::FRESH, |flip| flip.table);
     if variants.len() == 1 {
         variants = Vec::new();
     }
-    let mut flips = reported.unwrap_or_else(|| engine.run(input.pos, settings.table));
+    let mut flips = reported.unwrap_or_else(|| engine.run(uses, settings.table));
     for flip in &mut flips {
         flip.acts.retain(|act| watch.contains(act.actor));
         flip.acts.shrink_to_fit();
     }
-    Judgement { input, verdict, flips, variants, caveats: engine.caveats() }
+    Judgement { input, verdict, flips, variants, grows_table_to, caveats: engine.caveats() }
 }

@@ -1,10 +1,18 @@
 //! The questions that users ask, answered by running the simulator.
 
+mod audit;
+mod baseline;
 mod find;
+mod findings;
 mod judge;
+mod label;
+mod links;
 mod scan;
 pub mod sketch;
 
+pub use audit::Audit;
+pub use baseline::{Baseline, Comparison, Gone, SCHEMA, Trend};
 pub use find::{Extent, Selection};
+pub use findings::{Finding, FindingKind};
 pub use judge::{Judgement, Settings, Variant, Verdict, Watch, firings};
-pub use scan::Scan;
+pub use scan::{Audited, Breaker, Scan, Scanned};

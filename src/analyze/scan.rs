@@ -1,84 +1,116 @@
-//! The second pass: judging every input that the first one found.
+//! The result of an audit.
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
+use super::{Comparison, Extent, Finding, Judgement, Selection, Settings, Trend, Verdict};
+use crate::block::Pos;
+use crate::load::{Input, Problem};
+use crate::sim::{Server, TableSize};
 
-use super::judge::judge;
-use super::{Extent, Judgement, Selection, Settings, Verdict};
-use crate::Error;
-use crate::load::{Content, Input, Problem, Source};
-use crate::progress::Progress;
-use crate::sim::Engine;
-
-/// The result of scanning a world or a schematic.
+/// One world or schematic of a scan.
 #[derive(Clone, Debug)]
-pub struct Scan {
-    /// What was scanned.
+pub struct Scanned {
+    /// Where it was found.
     pub path: PathBuf,
-    /// How much of it.
+    /// How much of it was searched.
     pub extent: Extent,
-    /// What the runs assumed.
-    pub settings: Settings,
-    /// Sorted by dimension, x, y and z.
-    pub inputs: Vec<Judgement>,
-    /// What could not be read.
-    pub problems: Vec<Problem>,
-    /// What else the reader should know about the files.
+    /// The server that its runs imitated.
+    pub server: Server,
+    /// Whether that was chosen because a `poseidon.yml` lies beside it.
+    pub server_detected: bool,
+    /// Whether its newest chunk was saved by Java 7 or earlier.
+    pub saved_by_old_java: bool,
+    /// What else the reader should know about its files.
     pub warnings: Vec<String>,
 }
 
-impl Scan {
-    /// The worst verdict, if there are any inputs.
-    pub fn worst(&self) -> Option<Verdict> {
-        self.inputs.iter().map(|judged| judged.verdict).max()
+/// An input that grows the table to a size at which another breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Breaker {
+    /// An index into [`Scan::sources`].
+    pub source: usize,
+    /// The input that does it.
+    pub input: Input,
+    /// The size at which it leaves the table.
+    pub table: TableSize,
+}
+
+/// All that an audit has to say about one input.
+#[derive(Clone, Debug)]
+pub struct Audited {
+    /// An index into [`Scan::sources`].
+    pub source: usize,
+    /// Its runs and its verdict.
+    pub judgement: Judgement,
+    /// If a sequence was judged, the inputs used, in order. The first is the judgement's.
+    pub sequence: Vec<Input>,
+    /// The text of the nearest sign.
+    pub sign: Option<String>,
+    /// A cell beside it in which a player can stand.
+    pub teleport: Pos,
+    /// Inputs that make the same block act share a number. `None` if nothing acts.
+    pub machine: Option<usize>,
+    /// Up to ten other inputs that break it, nearest first.
+    pub broken_by: Vec<Breaker>,
+    /// Whether its own run leaves the table at a size at which it breaks.
+    pub breaks_itself: bool,
+    /// What else its run shows, the most serious first.
+    pub findings: Vec<Finding>,
+    /// How it compares with the baseline, if there is one and it differs.
+    pub trend: Option<Trend>,
+}
+
+impl Audited {
+    /// Whether an input that was scanned can bring its fault about.
+    pub fn can_be_broken(&self) -> bool {
+        self.breaks_itself || !self.broken_by.is_empty()
+    }
+
+    /// The block updates of its heaviest flip.
+    pub fn lag(&self) -> u64 {
+        self.judgement.flips.iter().map(|flip| flip.updates).max().unwrap_or(0)
+    }
+
+    /// The starting table sizes at which it ends otherwise than after a restart.
+    pub fn breaks_at(&self) -> Vec<TableSize> {
+        let broken = self.judgement.variants.iter().filter(|variant| variant.outcome != 0);
+        let mut tables: Vec<_> = broken.flat_map(|variant| variant.tables.iter().copied()).collect();
+        tables.sort_unstable();
+        tables
     }
 }
 
-impl Source {
-    /// Finds the selected inputs and judges each, on all of rayon's threads.
-    pub fn scan(
-        &self,
-        selection: &Selection,
-        settings: &Settings,
-        progress: &dyn Progress,
-    ) -> Result<Scan, Error> {
-        let (extent, inputs) = self.find(selection, progress)?;
-        let inputs = self.judge_all(inputs, settings, progress);
-        let warnings = match &self.content {
-            Content::World(world) => world.warnings(),
-            Content::Schematic(_) => Vec::new(),
-        };
-        Ok(Scan {
-            path: self.path().to_owned(),
-            extent,
-            settings: *settings,
-            inputs,
-            problems: self.problems(),
-            warnings,
-        })
+/// The result of scanning some worlds and schematics.
+#[derive(Clone, Debug)]
+pub struct Scan {
+    /// What was scanned.
+    pub sources: Vec<Scanned>,
+    /// Which inputs were run.
+    pub selection: Selection,
+    /// What the runs assumed. Each source names its own server.
+    pub settings: Settings,
+    /// Sorted by dimension, x, y, z and source.
+    pub inputs: Vec<Audited>,
+    /// What could not be read.
+    pub problems: Vec<Problem>,
+    /// Set once the scan has been compared with an earlier one.
+    pub comparison: Option<Comparison>,
+}
+
+impl Scan {
+    /// The largest size to which an input grows the table from a fresh start, and the inputs that do.
+    pub fn largest_table(&self) -> (TableSize, Vec<&Audited>) {
+        let table =
+            self.inputs.iter().map(|audited| audited.judgement.grows_table_to).max().unwrap_or_default();
+        (table, self.inputs.iter().filter(|audited| audited.judgement.grows_table_to == table).collect())
     }
 
-    fn judge_all(
-        &self,
-        mut inputs: Vec<Input>,
-        settings: &Settings,
-        progress: &dyn Progress,
-    ) -> Vec<Judgement> {
-        progress.begin("Running inputs", inputs.len() as u64);
-        // Neighbours run one after another, while the chunks that they share are still cached.
-        inputs.sort_by_key(|input| (input.dimension, input.pos.chunk().region(), input.pos.chunk()));
-        let mut judged = Vec::with_capacity(inputs.len());
-        for inputs in inputs.chunk_by(|a, b| a.dimension == b.dimension) {
-            let dimension = inputs[0].dimension;
-            let new_engine = || Engine::new(self.blocks(dimension), dimension, settings.rules);
-            judged.par_extend(inputs.par_iter().map_init(new_engine, |engine, &input| {
-                let judgement = judge(engine, input, settings);
-                progress.advance(1);
-                judgement
-            }));
-        }
-        judged.sort_unstable_by_key(|judgement| judgement.input);
-        judged
+    /// The worst verdict. After a comparison, the worst among the inputs that are new or worse.
+    pub fn worst(&self) -> Option<Verdict> {
+        let counted = self
+            .inputs
+            .iter()
+            .filter(|audited| self.comparison.is_none() || audited.trend.is_some_and(Trend::is_bad));
+        counted.map(|audited| audited.judgement.verdict).max()
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Sub};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Face;
@@ -13,7 +14,9 @@ pub const HEIGHT: i32 = 128;
 pub const WORLD_EDGE: i32 = 32_000_000;
 
 /// A block's position. Positions sort by x, then y, then z.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(from = "[i32; 3]", into = "[i32; 3]")]
 #[allow(missing_docs)]
 pub struct Pos {
@@ -126,6 +129,12 @@ impl Bounds {
         pos.zip(self.min, i32::max) == pos && pos.zip(self.max, i32::min) == pos
     }
 
+    /// The chunks that the box reaches.
+    pub(crate) fn chunks(self) -> impl Iterator<Item = ChunkPos> {
+        let (min, max) = (self.min.chunk(), self.max.chunk());
+        (min.x..=max.x).flat_map(move |x| (min.z..=max.z).map(move |z| ChunkPos { x, z }))
+    }
+
     /// Every position, in sorted order.
     pub fn positions(self) -> impl Iterator<Item = Pos> {
         let Bounds { min, max } = self;
@@ -182,7 +191,9 @@ impl fmt::Display for RegionPos {
 }
 
 /// One of a world's three maps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Dimension {

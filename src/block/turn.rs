@@ -31,7 +31,7 @@ impl Turn {
 
     /// Where a cell of a box of this size ends up, measured from the box's minimum corner.
     pub(crate) fn cell(self, cell: Pos, size: Pos) -> Pos {
-        let (far_x, far_z) = (size.x - 1 - cell.x, size.z - 1 - cell.z);
+        let (far_x, far_z) = ((size.x - 1).wrapping_sub(cell.x), (size.z - 1).wrapping_sub(cell.z));
         let (x, z) =
             [(cell.x, cell.z), (far_z, cell.x), (far_x, far_z), (cell.z, far_x)][usize::from(self.0)];
         Pos::new(x, cell.y, z)

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::block::{Bounds, Pos, RegionPos, WORLD_EDGE};
+use crate::block::{Bounds, HEIGHT, Pos, RegionPos, WORLD_EDGE};
 
 fn is_numeric(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
@@ -69,4 +69,11 @@ pub fn region(text: &str) -> Result<RegionPos, String> {
     }
     let [x, z] = parts(text, "0,-1")?;
     Ok(RegionPos { x: coordinate(x)?, z: coordinate(z)? })
+}
+
+/// `x1,z1..x2,z2`, or `x1..x2,z1..z2` as ranges are written elsewhere.
+pub fn area(text: &str) -> Result<Bounds, String> {
+    let [x1, second, third, z2] = parts(&text.replace("..", " "), "-100,-50..100,50")?.map(coordinate);
+    let (z1, x2) = if text.matches("..").count() == 2 { (third, second) } else { (second, third) };
+    Ok(Bounds::between(Pos::new(x1?, 0, z1?), Pos::new(x2?, HEIGHT - 1, z2?)))
 }

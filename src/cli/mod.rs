@@ -7,12 +7,12 @@ mod progress;
 mod scan;
 mod sketch;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::report::{ALARM, printable};
+use crate::load::Problem;
+use crate::report;
 
 /// Finds out in which order redstone acts in Minecraft Beta 1.7.3, and whether that order can be trusted.
 #[derive(Parser)]
@@ -33,6 +33,8 @@ struct Cli {
 enum Command {
     /// Try dust and a lever that you describe by their coordinates
     Sketch(sketch::Args),
+    /// Print the JSON Schema of a scan's report
+    Schema,
 }
 
 /// The exit statuses that scripts rely on.
@@ -44,17 +46,28 @@ enum Status {
     Incomplete = 3,
 }
 
+impl Status {
+    fn of(failed: bool, problems: &[Problem]) -> Status {
+        match problems {
+            _ if failed => Status::Failed,
+            [] => Status::Complete,
+            _ => Status::Incomplete,
+        }
+    }
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let cli = Cli::parse_from(coordinates::gather(std::env::args_os()));
     let status = match cli.command {
-        None => scan::run(&cli.scan),
+        None => scan::run(cli.scan),
         Some(Command::Sketch(args)) => sketch::run(&args),
+        Some(Command::Schema) => {
+            output::data(None, |out| report::json::write_schema(out)).map(|()| Status::Complete)
+        }
     };
     let status = status.unwrap_or_else(|error| {
-        // If even standard error is closed, the status is all that is left to say.
-        let _: io::Result<()> =
-            writeln!(anstream::stderr(), "{ALARM}error:{ALARM:#} {}", printable(format!("{error:#}")));
+        output::warn("error", format!("{error:#}"));
         Status::Unusable
     });
     ExitCode::from(status as u8)

@@ -1,10 +1,16 @@
 //! Flags that several commands share.
 
+use std::io;
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::analyze::{Settings, Watch};
-use crate::block::Turn;
+use super::output::{self, Out, OutputFile};
+use super::progress::Bar;
+use crate::analyze::{Audit, Settings, Watch};
+use crate::block::{Dimension, Turn};
+use crate::report::Detail;
 use crate::sim::{Actor, Java, Rules, Server, TableSize, Ticks};
 
 /// An hour of game time.
@@ -14,6 +20,16 @@ const MAX_TICKS: i64 = 72_000;
 pub enum TextOrJson {
     Text,
     Json,
+}
+
+impl TextOrJson {
+    pub fn write(
+        self,
+        file: Option<&OutputFile>,
+        write: impl FnOnce(&mut Out) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        if self == TextOrJson::Text { output::text(file, write) } else { output::data(file, write) }
+    }
 }
 
 /// What decides the order of an update list.
@@ -34,7 +50,7 @@ pub struct RunArgs {
     hash: HashArgs,
     /// The server's software [default: poseidon if a poseidon.yml lies beside the world, else vanilla]
     #[arg(long, value_name = "vanilla|poseidon", value_parser = server)]
-    pub server: Option<Server>,
+    server: Option<Server>,
     /// Cut a flip off if it has not settled after this many ticks
     #[arg(long, value_name = "N", default_value_t = Rules::DEFAULT_TICKS.0, value_parser = clap::value_parser!(u32).range(..=MAX_TICKS))]
     ticks: u32,
@@ -45,7 +61,16 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    pub fn settings(&self) -> Settings {
+    /// An audit of everything, under these flags.
+    pub fn audit(&self) -> Audit {
+        Audit {
+            settings: self.settings(),
+            ignore_poseidon_file: self.server == Some(Server::VANILLA),
+            ..Audit::default()
+        }
+    }
+
+    fn settings(&self) -> Settings {
         let named =
             Actor::ALL.into_iter().filter(|&actor| self.watch.iter().any(|watch| watch.contains(actor)));
         Settings {
@@ -57,6 +82,53 @@ impl RunArgs {
             table: self.hash.table,
             watch: if self.watch.is_empty() { Watch::default() } else { named.collect() },
         }
+    }
+}
+
+/// How a long job runs, and where its report goes.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct JobArgs {
+    /// Write the report to this file, whole or not at all
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Show everything: fold no list
+    #[arg(long)]
+    all: bool,
+    /// Show no progress bar and no warnings on standard error
+    #[arg(long, short)]
+    pub quiet: bool,
+    /// How many threads to use; the report is the same with any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+}
+
+impl JobArgs {
+    /// Sets up the threads, and makes sure that the output is none of `inputs`.
+    pub fn start(&self, inputs: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<Option<OutputFile>> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        self.output
+            .as_deref()
+            .filter(|path| *path != "-")
+            .map(|path| OutputFile::new(path, inputs))
+            .transpose()
+    }
+
+    pub fn progress(&self) -> Bar {
+        Bar::new(self.quiet)
+    }
+
+    pub fn detail(&self) -> Detail {
+        if self.all { Detail::Everything } else { Detail::Folded }
+    }
+
+    /// The format that was asked for, or else the one that the output's extension names.
+    pub fn format<F: ValueEnum + Default>(&self, asked: Option<F>) -> F {
+        asked
+            .or_else(|| F::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok())
+            .unwrap_or_default()
     }
 }
 
@@ -72,6 +144,21 @@ fn java(text: &str) -> Result<Java, String> {
         Ok(7) => Ok(Java::Seven),
         Ok(8..) => Ok(Java::Eight),
         _ => Err("expected 7, or 8 for Java 8 and later".to_owned()),
+    }
+}
+
+pub fn dimension(text: &str) -> Result<Dimension, String> {
+    match text
+        .trim()
+        .to_lowercase()
+        .trim_start_matches("minecraft:")
+        .trim_start_matches("the_")
+        .trim_start_matches("dim")
+    {
+        "0" => Ok(Dimension::Overworld),
+        "-1" => Ok(Dimension::Nether),
+        "1" => Ok(Dimension::End),
+        name => named(name),
     }
 }
 

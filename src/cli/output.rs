@@ -1,18 +1,93 @@
-//! Where a report goes.
+//! Where a report goes: standard output, or a file that appears whole or not at all.
 
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use atomic_write_file::AtomicWriteFile;
+
+use crate::report::{NOTICE, printable};
 
 pub type Out<'a> = BufWriter<&'a mut dyn Write>;
 
-/// Writes to standard output, in colour only if that is a terminal.
-pub fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> anyhow::Result<()> {
-    let mut stdout = anstream::stdout().lock();
-    let mut out = BufWriter::with_capacity(64 << 10, &mut stdout as &mut dyn Write);
-    match write(&mut out).and_then(|()| out.flush()) {
+fn buffered(to: &mut dyn Write, write: impl FnOnce(&mut Out) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, to);
+    write(&mut out)?;
+    out.flush()
+}
+
+/// Writes data to the file, or else to standard output, byte for byte.
+pub fn data(file: Option<&OutputFile>, write: impl FnOnce(&mut Out) -> io::Result<()>) -> anyhow::Result<()> {
+    match file {
+        Some(file) => file.write(write),
+        None => print(&mut io::stdout().lock(), write),
+    }
+}
+
+/// The same for styled text, which keeps its colours only on a terminal.
+pub fn text(file: Option<&OutputFile>, write: impl FnOnce(&mut Out) -> io::Result<()>) -> anyhow::Result<()> {
+    let Some(file) = file else { return print(&mut anstream::stdout().lock(), write) };
+    let mut plain = anstream::StripStream::new(Vec::new());
+    buffered(&mut plain, write)?;
+    file.write(|out| out.write_all(&plain.into_inner()))
+}
+
+fn print(stdout: &mut dyn Write, write: impl FnOnce(&mut Out) -> io::Result<()>) -> anyhow::Result<()> {
+    match buffered(stdout, write) {
         // The reader has seen enough, as with `| head`.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Tells the user something that the report's format has no place for.
+pub fn warn(label: &str, message: impl std::fmt::Display) {
+    // If even standard error is closed, the exit status is all that is left.
+    let _: io::Result<()> = writeln!(anstream::stderr(), "{NOTICE}{label}:{NOTICE:#} {}", printable(message));
+}
+
+/// A file that may be written: it is nothing that was read, and lies in no world.
+pub struct OutputFile(PathBuf);
+
+impl OutputFile {
+    /// Check before the work, so that a refusal wastes none. `inputs` are files and worlds' folders.
+    pub fn new(path: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<OutputFile> {
+        let cannot = || format!("cannot write {}", path.display());
+        ensure!(!path.is_dir(), "{}: it is a folder", cannot());
+        if path.exists() && !path.is_file() {
+            return Ok(OutputFile(path.to_owned()));
+        }
+        let real = path.canonicalize().or_else(|_| {
+            let absolute = std::path::absolute(path)?;
+            Ok::<_, io::Error>(
+                absolute
+                    .parent()
+                    .unwrap_or(&absolute)
+                    .canonicalize()?
+                    .join(absolute.file_name().unwrap_or_default()),
+            )
+        });
+        let real = real.with_context(cannot)?;
+        for input in inputs.into_iter().filter_map(|input| input.canonicalize().ok()) {
+            ensure!(real != input, "{}: it is one of the files being read", cannot());
+            ensure!(
+                !real.starts_with(&input),
+                "{}: it is inside a world, and worlds are never written to",
+                cannot()
+            );
+        }
+        Ok(OutputFile(real))
+    }
+
+    fn write(&self, write: impl FnOnce(&mut Out) -> io::Result<()>) -> anyhow::Result<()> {
+        // A device or a pipe, such as /dev/null, cannot be replaced.
+        let result = if self.0.exists() && !self.0.is_file() {
+            File::create(&self.0).and_then(|mut file| buffered(&mut file, write))
+        } else {
+            AtomicWriteFile::open(&self.0)
+                .and_then(|mut file| buffered(&mut file, write).and_then(|()| file.commit()))
+        };
+        result.with_context(|| format!("cannot write {}", self.0.display()))
     }
 }

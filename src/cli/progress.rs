@@ -11,15 +11,16 @@ const PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Bar {
     bar: ProgressBar,
+    quiet: bool,
     started: Instant,
     shown: Once,
 }
 
 impl Bar {
-    pub fn new() -> Bar {
+    pub fn new(quiet: bool) -> Bar {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
         let bar = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Bar { bar, started: Instant::now(), shown: Once::new() }
+        Bar { bar, quiet, started: Instant::now(), shown: Once::new() }
     }
 }
 
@@ -31,7 +32,7 @@ impl Progress for Bar {
     }
 
     fn advance(&self, steps: u64) {
-        if !self.shown.is_completed() && self.started.elapsed() > PATIENCE {
+        if !self.quiet && !self.shown.is_completed() && self.started.elapsed() > PATIENCE {
             self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         self.bar.inc(steps);

@@ -1,70 +1,97 @@
-//! `dust-scan PATH`.
+//! `dust-scan PATH...`.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use clap::ValueEnum;
 
-use super::options::{self, RunArgs, TextOrJson};
-use super::progress::Bar;
+use super::options::{self, JobArgs, RunArgs};
 use super::{Status, coordinates, output};
-use crate::analyze::{Selection, Verdict};
-use crate::block::{Pos, RegionPos, Turn};
-use crate::load::Source;
-use crate::report::{self, Detail};
+use crate::analyze::{Audit, Baseline, Selection, Verdict};
+use crate::block::{Bounds, Dimension, Pos, RegionPos, Turn};
+use crate::load::{Discovery, Found};
+use crate::report::{self, words};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A world (its folder, its region folder or its level.dat), a region file or a schematic
-    #[arg(required = true)]
-    path: Option<PathBuf>,
+    /// Worlds (a folder, its region folder or its level.dat), region files, schematics, or folders and zips of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Run only the inputs in the region file r.X.Z.mcr (repeatable)
     #[arg(long, value_name = "X,Z", value_parser = coordinates::region)]
     region: Vec<RegionPos>,
+    /// Run only the inputs between these block coordinates (repeatable)
+    #[arg(long, value_name = "X1,Z1..X2,Z2", value_parser = coordinates::area)]
+    area: Vec<Bounds>,
+    /// Run only the inputs in the overworld, the nether or the end (repeatable)
+    #[arg(long, value_name = "NAME", value_delimiter = ',', allow_negative_numbers = true, value_parser = options::dimension)]
+    dimension: Vec<Dimension>,
     /// Run only the lever, button or plate here (repeatable)
     #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
     input: Vec<Pos>,
+    /// Use these inputs in order on one running world, and judge the sequence (repeatable)
+    #[arg(long = "use", value_name = "X,Y,Z", value_parser = coordinates::pos, conflicts_with_all = ["input", "baseline"])]
+    sequence: Vec<Pos>,
     /// Put a schematic's minimum corner here, after --turn [default: its WEOrigin, else 0,64,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
     at: Option<Pos>,
     /// Turn a schematic; 90 takes +x to +z
     #[arg(long, value_name = "0|90|180|270", value_parser = options::turn)]
     turn: Option<Turn>,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    job: JobArgs,
+    /// The report's form [default: by the extension of --output, else text]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// Report what is new, worse or gone since this JSON report; --fail-on then counts only the new and the worse
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
     /// Exit with 1 if an input has this verdict or a worse one: idle, stable, order-varies, outcome-varies
     #[arg(long, value_name = "VERDICT", value_parser = options::named::<Verdict>)]
     fail_on: Option<Verdict>,
-    /// Show idle inputs, and fold no list
-    #[arg(long)]
-    all: bool,
-    /// The report's form
-    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    format: TextOrJson,
-    #[command(flatten)]
-    run: RunArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let path = args.path.as_ref().context("give the path of a world or a schematic")?;
-    let mut source = Source::open(path)?;
-    if args.at.is_some() || args.turn.is_some() {
-        let Some(schematic) = source.schematic() else {
-            bail!("{}: --at and --turn place a schematic, and this is a world", path.display());
-        };
-        let placed = schematic.placed(args.at, args.turn.unwrap_or_default());
-        source = Source::from_schematic(path, placed.map_err(|cause| cause.in_file(path))?);
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let discovery = Discovery::of(&args.paths);
+    let given_files = args.paths.iter().chain(&args.baseline).filter(|path| path.is_file()).cloned();
+    let file = args.job.start(discovery.found.iter().flat_map(Found::protected).chain(given_files))?;
+    let baseline = args.baseline.as_ref().map(Baseline::read).transpose()?;
+    let audit = Audit {
+        selection: Selection {
+            dimensions: args.dimension,
+            regions: args.region,
+            areas: args.area,
+            inputs: args.input,
+        },
+        at: args.at,
+        turn: args.turn.unwrap_or_default(),
+        sequence: args.sequence,
+        ..args.run.audit()
+    };
+    let mut scan = audit.scan_found(&args.paths[0], discovery, &args.job.progress())?;
+    if let Some(baseline) = &baseline {
+        scan.compare(baseline);
     }
-    let selection = Selection { regions: args.region.clone(), inputs: args.input.clone() };
-    let scan = source.scan(&selection, &args.run.settings(), &Bar::new())?;
-    output::print(|out| match args.format {
-        TextOrJson::Text => {
-            report::text::write(out, &scan, if args.all { Detail::Everything } else { Detail::Folded })
+    let format = args.job.format(args.format);
+    match format {
+        Format::Text => {
+            output::text(file.as_ref(), |out| report::text::write(out, &scan, args.job.detail()))?
         }
-        TextOrJson::Json => scan.write_json(out),
-    })?;
-    Ok(if args.fail_on.is_some() && scan.worst() >= args.fail_on {
-        Status::Failed
-    } else if scan.problems.is_empty() {
-        Status::Complete
-    } else {
-        Status::Incomplete
-    })
+        Format::Json => output::data(file.as_ref(), |out| scan.write_json(out))?,
+        Format::Csv => output::data(file.as_ref(), |out| report::csv::write(out, &scan))?,
+    }
+    if format == Format::Csv {
+        words::notes(&scan).iter().filter(|_| !args.job.quiet).for_each(|note| output::warn("warning", note));
+        scan.problems.iter().for_each(|problem| output::warn("problem", words::problem(problem)));
+    }
+    Ok(Status::of(args.fail_on.is_some() && scan.worst() >= args.fail_on, &scan.problems))
 }

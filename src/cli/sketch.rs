@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 
 use super::options::{HashArgs, TextOrJson};
-use super::{Status, coordinates, output};
+use super::{Status, coordinates};
 use crate::analyze::sketch::{self, Probe, Sketch};
 use crate::block::{Bounds, Pos};
 use crate::report;
@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         let dust = positions("--set", &args.set)?;
         dust.iter().copied().try_for_each(sketch::check_within_world)?;
         let lists: Vec<_> = dust.into_iter().map(|dust| sketch::lone_list(dust, java, table)).collect();
-        output::print(|out| match args.format {
+        args.format.write(None, |out| match args.format {
             TextOrJson::Text => {
                 lists.iter().try_for_each(|list| report::sketch::write_list_text(out, list, java))
             }
@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         probes: args.watch.clone(),
     };
     let run = sketch.run(java, table, args.off)?;
-    output::print(|out| match args.format {
+    args.format.write(None, |out| match args.format {
         TextOrJson::Text => {
             report::sketch::write_trace(out, if args.trace { &run.lists } else { &[] })?;
             report::sketch::write_text(out, &sketch, &run, args.off)

@@ -5,6 +5,7 @@ use serde::de::IgnoredAny;
 
 use super::Cause;
 use super::nbt::Nbt;
+use super::sign::{Sign, Signs};
 use crate::block::{Block, ChunkPos, Id, InputKind, Pos};
 
 const VOLUME: usize = 16 * 128 * 16;
@@ -21,6 +22,7 @@ struct Level<'a> {
     blocks: Option<&'a [u8]>,
     data: Option<&'a [u8]>,
     sections: Option<IgnoredAny>,
+    last_update: Option<i64>,
     #[serde(rename = "xPos")]
     x: Option<i32>,
     #[serde(rename = "zPos")]
@@ -29,16 +31,26 @@ struct Level<'a> {
 
 /// A chunk's arrays, still in the buffer that it was inflated into.
 pub struct ChunkView<'a> {
+    nbt: Nbt<'a>,
     ids: &'a [u8],
     data: &'a [u8],
     /// Where the chunk says that it is. The game goes by its slot instead.
     pub claimed: Option<ChunkPos>,
+    pub saved: Saved,
+}
+
+/// When a chunk was saved, and by what. The later of two compares as greater.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Saved {
+    world_time: i64,
+    /// The game writes its tags in a hash map's order. `Blocks` comes last up to Java 7.
+    pub by_old_java: bool,
 }
 
 impl<'a> ChunkView<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<ChunkView<'a>, Cause> {
-        let root =
-            Nbt::check(bytes).and_then(Nbt::parse::<Root>).map_err(|cause| {
+        let (nbt, root) =
+            Nbt::check(bytes).and_then(|nbt| Ok((nbt, nbt.parse::<Root>()?))).map_err(|cause| {
                 match memchr::memmem::find(bytes, b"\x0b\0\x06Blocks") {
                     Some(_) => Cause::unsupported(
                         "a mod has stored Blocks under NBT tag 11, where the game has a byte array",
@@ -59,8 +71,13 @@ impl<'a> ChunkView<'a> {
             }
             None => Err(Cause::damaged(format!("it has no {name} array"))),
         };
+        let ids = array("Blocks", level.blocks, VOLUME)?;
+        // Only the ends of two compounds can follow the last tag.
+        let by_old_java = bytes[..bytes.len() - 2].as_ptr_range().end == ids.as_ptr_range().end;
         Ok(ChunkView {
-            ids: array("Blocks", level.blocks, VOLUME)?,
+            nbt,
+            ids,
+            saved: Saved { world_time: level.last_update.unwrap_or(0), by_old_java },
             data: array("Data", level.data, VOLUME / 2)?,
             claimed: level.x.zip(level.z).map(|(x, z)| ChunkPos { x, z }),
         })
@@ -77,14 +94,31 @@ impl<'a> ChunkView<'a> {
         })
     }
 
-    pub fn to_chunk(&self) -> Chunk {
-        Chunk { ids: self.ids.into(), data: self.data.into() }
+    pub fn to_chunk(&self, chunk: ChunkPos) -> Chunk {
+        #[derive(Default, Deserialize)]
+        struct WithSigns {
+            #[serde(rename = "Level")]
+            level: Signs,
+        }
+        let has_signs = memchr::memchr2(Id::SIGN.0 as u8, Id::WALL_SIGN.0 as u8, self.ids).is_some();
+        // A sign that cannot be read costs only a label, so it is no reason to give up the chunk.
+        let tags: WithSigns = has_signs.then(|| self.nbt.parse().ok()).flatten().unwrap_or_default();
+        let in_slot = |sign: Sign| Sign {
+            pos: chunk.corner() + Pos::new(sign.pos.x & 15, sign.pos.y, sign.pos.z & 15),
+            ..sign
+        };
+        Chunk {
+            ids: self.ids.into(),
+            data: self.data.into(),
+            signs: tags.level.list().map(in_slot).collect(),
+        }
     }
 }
 
 pub struct Chunk {
     ids: Box<[u8]>,
     data: Box<[u8]>,
+    pub signs: Vec<Sign>,
 }
 
 impl Chunk {

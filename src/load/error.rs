@@ -66,3 +66,9 @@ pub struct Problem {
     /// What is wrong.
     pub reason: String,
 }
+
+impl From<FileError> for Problem {
+    fn from(error: FileError) -> Problem {
+        Problem { file: error.file, chunk: None, reason: error.cause.to_string() }
+    }
+}

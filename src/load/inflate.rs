@@ -20,14 +20,14 @@ fn corrupt(error: impl std::fmt::Display) -> Cause {
     Cause::damaged(format!("it cannot be unpacked: {error}"))
 }
 
-/// Reads a whole file of NBT, gzipped or not. Bytes after the gzip stream are ignored.
-pub fn read_nbt_file(file: impl Read, gzipped: bool) -> Result<Vec<u8>, Cause> {
-    let (mut bytes, limit) = (Vec::new(), MAX_FILE_BYTES as u64 + 1);
-    if gzipped {
-        flate2::read::GzDecoder::new(file).take(limit).read_to_end(&mut bytes).map_err(corrupt)?;
-    } else {
-        file.take(limit).read_to_end(&mut bytes)?;
-    }
+pub fn read_bounded(file: impl Read) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::new();
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
+        match error.raw_os_error() {
+            Some(_) => Cause::Io(error),
+            None => corrupt(error),
+        }
+    })?;
     if bytes.len() > MAX_FILE_BYTES { Err(too_large(MAX_FILE_BYTES)) } else { Ok(bytes) }
 }
 

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::nbt::Nbt;
+use super::sign::Signs;
 use super::{Cause, Schematic};
 use crate::block::{Block, Id, Pos};
 
@@ -55,5 +56,5 @@ pub fn read(nbt: Nbt) -> Result<Schematic, Cause> {
         (Some(x), Some(y), Some(z)) if Pos::new(x, 0, z).within_world() => Pos::new(x, y, z),
         _ => Schematic::DEFAULT_CORNER,
     };
-    Ok(Schematic::new(corner, size, blocks))
+    Ok(Schematic::new(corner, size, blocks, nbt.parse::<Signs>().unwrap_or_default().list()))
 }

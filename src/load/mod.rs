@@ -1,30 +1,31 @@
 //! From files to blocks. A file is recognised by its content, never by its extension.
 
 mod chunk;
+mod discover;
 mod error;
 mod inflate;
 mod layout;
 mod mcedit;
 mod nbt;
+mod recognise;
 mod region;
 mod schematic;
+mod server;
+mod sign;
+mod tree;
 mod world;
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use serde::de::IgnoredAny;
-
+pub use discover::{Discovery, Found};
 pub use error::{Cause, FileError, Problem};
-use layout::Layout;
-use nbt::Nbt;
 pub use region::parse_name as parse_region_name;
 pub use schematic::Schematic;
-pub use world::{Survey, World};
+pub use sign::Sign;
+pub use world::World;
 
-use crate::block::{Blocks, Dimension, InputKind, Pos};
+use crate::block::{Blocks, Bounds, Dimension, InputKind, Pos, Turn};
 
 /// A lever, a button or a pressure plate. Inputs sort by dimension, then by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,17 +50,22 @@ pub enum Content {
 }
 
 impl Source {
-    /// Opens a world (its folder, its `region` folder or its `level.dat`), a region file or a schematic.
+    /// Opens a world (its folder, its `region` folder or its `level.dat`), a region file or a
+    /// schematic, or a folder or a zip that holds just one.
     pub fn open(path: impl AsRef<Path>) -> Result<Source, FileError> {
         let path = path.as_ref();
-        let world = |layout| Content::World(Box::new(World::new(layout)));
-        let content = match recognise(path).map_err(|cause| cause.in_file(path))? {
-            Kind::Folder => world(Layout::of_folder(path)?),
-            Kind::LevelDat => world(Layout::of_folder(&layout::parent(path))?),
-            Kind::Region => world(Layout::of_region_file(path)?),
-            Kind::Schematic(schematic) => Content::Schematic(schematic),
-        };
-        Ok(Source { path: path.to_owned(), content })
+        let Discovery { mut found, mut errors, .. } = Discovery::of(&[path]);
+        if let [first, second, ..] = &found[..] {
+            let (first, second) = (first.path.display(), second.path.display());
+            return Err(Cause::unsupported(format!(
+                "it holds several builds, such as {first} and {second}; name one"
+            ))
+            .in_file(path));
+        }
+        let source = found.pop().map(Found::open).transpose()?.flatten();
+        source.ok_or_else(|| {
+            errors.pop().unwrap_or_else(|| Cause::unsupported("it holds no world or schematic").in_file(path))
+        })
     }
 
     /// A schematic that is already in memory. Reports call it by `name`.
@@ -67,7 +73,17 @@ impl Source {
         Source { path: name.into(), content: Content::Schematic(schematic) }
     }
 
-    /// The path that it was opened by.
+    /// Turns a schematic, and puts its minimum corner at `corner`. A world stays as it is.
+    pub(crate) fn placed(mut self, corner: Option<Pos>, turn: Turn) -> Result<Source, FileError> {
+        if let Content::Schematic(schematic) = &mut self.content
+            && (corner.is_some() || turn != Turn::NONE)
+        {
+            *schematic = schematic.placed(corner, turn).map_err(|cause| cause.in_file(&self.path))?;
+        }
+        Ok(self)
+    }
+
+    /// The path that it was found at.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -80,57 +96,38 @@ impl Source {
         }
     }
 
+    pub(crate) fn world(&self) -> Option<&World> {
+        match &self.content {
+            Content::World(world) => Some(world),
+            Content::Schematic(_) => None,
+        }
+    }
+
     pub(crate) fn blocks(&self, dimension: Dimension) -> Box<dyn Blocks + '_> {
         match &self.content {
             Content::World(world) => Box::new(world.blocks(dimension)),
             Content::Schematic(schematic) => Box::new(schematic),
         }
     }
+
+    pub(crate) fn signs(&self, dimension: Dimension, bounds: Bounds) -> Vec<Sign> {
+        match &self.content {
+            Content::World(world) => world.signs(dimension, bounds),
+            Content::Schematic(schematic) => schematic.signs(bounds),
+        }
+    }
 }
 
-enum Kind {
-    Folder,
-    LevelDat,
-    Region,
-    Schematic(Schematic),
+/// A text file's content: UTF-8, or whatever its byte-order mark says.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
-fn recognise(path: &Path) -> Result<Kind, Cause> {
-    if path.is_dir() {
-        return Ok(Kind::Folder);
-    }
-    let (mut file, mut magic) = (File::open(path)?, Vec::new());
-    file.by_ref().take(2).read_to_end(&mut magic)?;
-    let gzipped = match magic[..] {
-        [] => return Err(Cause::damaged("the file is empty")),
-        [0x1f, 0x8b] => true,
-        [nbt::COMPOUND, _] => false,
-        _ => return Ok(Kind::Region),
-    };
-    let bytes = inflate::read_nbt_file(magic.chain(file), gzipped)?;
-    let nbt = Nbt::check(&bytes)?;
-    let tags: BTreeMap<String, IgnoredAny> = nbt.parse()?;
-    let has = |name: &str| tags.contains_key(name);
-    let later = |format: &str| {
-        Err(Cause::unsupported(format!("it is {format}, a later format that is not supported yet")))
-    };
-    if has("Palette") || has("Schematic") {
-        later("a Sponge schematic (.schem)")
-    } else if has("Regions") {
-        later("a Litematica schematic (.litematic)")
-    } else if has("size") && has("blocks") {
-        later("a structure file (.nbt)")
-    } else if has("Blocks") {
-        mcedit::read(nbt).map(Kind::Schematic)
-    } else if has("Data") && !has("Width") {
-        Ok(Kind::LevelDat)
-    } else {
-        let names: Vec<&str> = tags.keys().take(5).map(String::as_str).collect();
-        Err(Cause::unsupported(format!(
-            "it is NBT, but neither a schematic nor a level.dat (its tags: {})",
-            names.join(", ")
-        )))
-    }
+/// Reads a text file that a user brings, up to the limit on a file's size.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let bytes =
+        tree::Tree::Disk.open(path).and_then(inflate::read_bounded).map_err(|cause| cause.in_file(path))?;
+    Ok(text(&bytes).into_owned())
 }
 
 /// The game packs two values in a byte, the first in the low bits.

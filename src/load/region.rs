@@ -3,12 +3,12 @@
 //! fastanvil's `Region` is not used to read them. It inflates without bound, underflows on a
 //! chunk of length 0, and allocates for every chunk.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, SeekFrom};
 use std::path::Path;
 
 use super::Cause;
 use super::inflate::Inflater;
+use super::tree::ReadSeek;
 use crate::block::{ChunkPos, RegionPos};
 
 const SECTOR: usize = 4096;
@@ -25,7 +25,7 @@ pub fn parse_name(path: &Path) -> Option<(RegionPos, String)> {
 }
 
 /// Where a chunk lies in its file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Slot {
     pub chunk: ChunkPos,
     start: usize,
@@ -40,7 +40,7 @@ pub struct RegionReader {
 }
 
 /// The slots that hold a chunk, in the order in which the chunks lie in the file.
-pub fn read_slots(file: &mut File, region: RegionPos) -> Result<Vec<Slot>, Cause> {
+pub fn read_slots(file: &mut dyn ReadSeek, region: RegionPos) -> Result<Vec<Slot>, Cause> {
     let mut header = Vec::with_capacity(HEADER_SECTORS * SECTOR);
     file.take((HEADER_SECTORS * SECTOR) as u64).read_to_end(&mut header)?;
     // The game creates the file before it writes the header, and takes an empty one in its stride.
@@ -65,9 +65,9 @@ impl RegionReader {
     /// Hands each slot's NBT to `visit`. Slots that lie close together are read in one call.
     pub fn read(
         &mut self,
-        file: &mut File,
+        file: &mut dyn ReadSeek,
         slots: &[Slot],
-        mut visit: impl FnMut(ChunkPos, Result<&[u8], Cause>),
+        mut visit: impl FnMut(Slot, Result<&[u8], Cause>),
     ) {
         const MOST_AT_ONCE: usize = 256 << 10;
         let mut rest = slots;
@@ -82,13 +82,13 @@ impl RegionReader {
                     Ok(filled) => self.unpack(*slot, slot.start - first.start, *filled),
                     Err(error) => Err(Cause::Io(io::Error::new(error.kind(), error.to_string()))),
                 };
-                visit(slot.chunk, nbt);
+                visit(*slot, nbt);
             }
         }
     }
 
     /// Returns how many bytes there were: a file need not be padded to a whole sector.
-    fn fill(&mut self, file: &mut File, start: usize, length: usize) -> io::Result<usize> {
+    fn fill(&mut self, file: &mut dyn ReadSeek, start: usize, length: usize) -> io::Result<usize> {
         let length = length.min((file.seek(SeekFrom::End(0))? as usize).saturating_sub(start));
         self.packed.resize(length.max(self.packed.len()), 0);
         file.seek(SeekFrom::Start(start as u64))?;

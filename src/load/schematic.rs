@@ -1,8 +1,10 @@
 //! A box of blocks, and its place in a world.
 
+use std::collections::BTreeMap;
+
 use crate::block::{Block, Blocks, Bounds, Gap, HEIGHT, Id, InputKind, Pos, Turn, WORLD_EDGE};
 
-use super::Cause;
+use super::{Cause, Sign};
 
 /// As many blocks as 1024 by 128 by 1024.
 pub const MAX_VOLUME: u64 = 1 << 27;
@@ -15,6 +17,8 @@ pub struct Schematic {
     size: Pos,
     /// By y, then z, then x.
     blocks: Vec<Block>,
+    /// The text of each sign, by its position within the box.
+    signs: BTreeMap<Pos, String>,
 }
 
 impl Schematic {
@@ -36,9 +40,19 @@ impl Schematic {
     }
 
     /// A corner that would leave part of the box outside Beta's height is lowered or raised.
-    pub(super) fn new(corner: Pos, size: Pos, blocks: Vec<Block>) -> Schematic {
+    pub(super) fn new(
+        corner: Pos,
+        size: Pos,
+        blocks: Vec<Block>,
+        signs: impl Iterator<Item = Sign>,
+    ) -> Schematic {
         let y = corner.y.min(HEIGHT - size.y).max(0);
-        Schematic { corner: Pos { y, ..corner }, size, blocks }
+        Schematic {
+            corner: Pos { y, ..corner },
+            size,
+            blocks,
+            signs: signs.map(|sign| (sign.pos, sign.text)).collect(),
+        }
     }
 
     /// The smallest box that holds these blocks, where they are.
@@ -47,8 +61,12 @@ impl Schematic {
         let bounds =
             Bounds::of(blocks.iter().map(|&(pos, _)| pos)).ok_or(Cause::damaged("it holds no blocks"))?;
         let size = bounds.max - bounds.min + Pos::new(1, 1, 1);
-        let mut schematic =
-            Schematic { corner: bounds.min, size, blocks: vec![Block::AIR; Schematic::volume(size)?] };
+        let mut schematic = Schematic {
+            corner: bounds.min,
+            size,
+            blocks: vec![Block::AIR; Schematic::volume(size)?],
+            signs: BTreeMap::new(),
+        };
         for (pos, block) in blocks {
             let index = schematic.index(pos - bounds.min);
             schematic.blocks[index] = block;
@@ -94,7 +112,8 @@ impl Schematic {
 
     fn turned(&self, turn: Turn) -> Schematic {
         let blocks = vec![Block::AIR; self.blocks.len()];
-        let mut turned = Schematic { corner: self.corner, size: turn.size(self.size), blocks };
+        let signs = self.signs.iter().map(|(&pos, text)| (turn.cell(pos, self.size), text.clone())).collect();
+        let mut turned = Schematic { corner: self.corner, size: turn.size(self.size), blocks, signs };
         for (pos, block) in self.blocks() {
             let index = turned.index(turn.cell(pos - self.corner, self.size));
             turned.blocks[index] = turn.block(block);
@@ -123,6 +142,13 @@ impl Schematic {
 
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (Pos, InputKind)> {
         self.find(|block| block.id.input_kind())
+    }
+
+    pub(super) fn signs(&self, bounds: Bounds) -> Vec<Sign> {
+        let (min, max) = (bounds.min - self.corner, bounds.max - self.corner);
+        let rows = (min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |y| (x, y)));
+        let signs = rows.flat_map(|(x, y)| self.signs.range(Pos::new(x, y, min.z)..=Pos::new(x, y, max.z)));
+        signs.map(|(&pos, text)| Sign { pos: self.corner + pos, text: text.clone() }).collect()
     }
 
     fn find<T>(&self, pick: impl Fn(Block) -> Option<T>) -> impl Iterator<Item = (Pos, T)> {

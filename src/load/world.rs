@@ -1,18 +1,18 @@
 //! A saved world: searched once for its inputs, then read chunk by chunk on demand.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use quick_cache::sync::Cache;
 use rayon::prelude::*;
 
-use super::chunk::{Chunk, ChunkView};
-use super::layout::Layout;
+use super::chunk::{Chunk, ChunkView, Saved};
+use super::layout::{Layout, RegionKey};
 use super::region::{self, RegionReader, Slot};
-use super::{Cause, Input, Problem};
-use crate::block::{Block, Blocks, ChunkPos, Dimension, Gap, Pos, RegionPos};
+use super::tree::ReadSeek;
+use super::{Cause, Input, Problem, Sign};
+use crate::block::{Block, Blocks, Bounds, ChunkPos, Dimension, Gap, Pos};
 use crate::progress::Progress;
 
 /// About 50 MB of chunks. Inputs are run in an order that keeps what they need among these.
@@ -21,15 +21,13 @@ const CACHED_HEADERS: usize = 64;
 /// Chunks searched as one task, so that even a single region keeps every thread busy.
 const BATCH: usize = 128;
 
-type RegionKey = (Dimension, RegionPos);
-
 thread_local! {
     static READER: std::cell::RefCell<RegionReader> = Default::default();
 }
 
 /// A McRegion world. Its files are only ever opened for reading.
 pub struct World {
-    layout: Layout,
+    pub layout: Layout,
     headers: Cache<RegionKey, Option<Arc<[Slot]>>>,
     chunks: Cache<(Dimension, ChunkPos), Result<Arc<Chunk>, Gap>>,
     problems: Mutex<BTreeMap<(RegionKey, Option<ChunkPos>), String>>,
@@ -41,11 +39,13 @@ pub struct Survey {
     /// How many could be read.
     pub chunks: usize,
     pub inputs: Vec<Input>,
+    pub last_saved: Option<Saved>,
 }
 
 impl Survey {
-    pub fn merge(mut self, other: Survey) -> Survey {
+    fn merge(mut self, other: Survey) -> Survey {
         self.chunks += other.chunks;
+        self.last_saved = self.last_saved.max(other.last_saved);
         self.inputs.extend(other.inputs);
         self
     }
@@ -55,15 +55,6 @@ impl World {
     pub(super) fn new(layout: Layout) -> World {
         let (headers, chunks) = (Cache::new(CACHED_HEADERS), Cache::new(CACHED_CHUNKS));
         World { layout, headers, chunks, problems: Mutex::default() }
-    }
-
-    /// The regions whose inputs the path stands for.
-    pub fn regions(&self) -> impl Iterator<Item = RegionKey> {
-        self.layout
-            .regions
-            .keys()
-            .copied()
-            .filter(|&(_, pos)| self.layout.only.is_none_or(|only| only == pos))
     }
 
     /// What a user should know about the files, short of a problem.
@@ -77,11 +68,22 @@ impl World {
         stale.into_iter().chain(self.layout.misnamed.iter().map(misnamed)).collect()
     }
 
-    /// Streams every chunk of these regions once, and keeps only the inputs.
-    pub fn survey(&self, regions: &[RegionKey], progress: &dyn Progress) -> Survey {
+    /// Streams the wanted chunks of these regions once, and keeps only the inputs.
+    pub fn survey(
+        &self,
+        regions: &[RegionKey],
+        wanted: impl Fn(ChunkPos) -> bool + Sync,
+        progress: &dyn Progress,
+    ) -> Survey {
         progress.begin("Reading regions", regions.len() as u64);
         let survey_region = |&region: &RegionKey| {
-            let slots = self.slots(region).unwrap_or_default();
+            let slots: Vec<Slot> = self
+                .slots(region)
+                .unwrap_or_default()
+                .iter()
+                .copied()
+                .filter(|slot| wanted(slot.chunk))
+                .collect();
             let found = slots
                 .par_chunks(BATCH)
                 .map(|batch| self.survey_slots(region, batch))
@@ -92,16 +94,11 @@ impl World {
         regions.par_iter().with_max_len(1).map(survey_region).reduce(Survey::default, Survey::merge)
     }
 
-    /// The same for a single chunk.
-    pub fn survey_chunk(&self, dimension: Dimension, chunk: ChunkPos) -> Survey {
-        let slot = self.slot(dimension, chunk);
-        slot.map(|slot| self.survey_slots((dimension, chunk.region()), &[slot])).unwrap_or_default()
-    }
-
     fn survey_slots(&self, region: RegionKey, slots: &[Slot]) -> Survey {
         let mut survey = Survey::default();
         self.read(region, slots, |chunk, view| {
             survey.chunks += 1;
+            survey.last_saved = survey.last_saved.max(Some(view.saved));
             survey.inputs.extend(view.inputs(chunk).map(|(pos, kind)| Input {
                 dimension: region.0,
                 pos,
@@ -114,26 +111,41 @@ impl World {
     /// Visits the chunks that can be read, and records the others as problems.
     fn read(&self, region: RegionKey, slots: &[Slot], mut visit: impl FnMut(ChunkPos, &ChunkView)) {
         let Some(mut file) = self.open(region) else { return };
+        // A chunk that names another position belongs to its slot, unless a live server has
+        // moved the slot's chunk away since the header was read and put another in its place.
+        let has_moved = |slot: Slot| self.read_header(region).is_none_or(|now| !now.contains(&slot));
         READER.with_borrow_mut(|reader| {
-            reader.read(&mut file, slots, |chunk, nbt| match nbt.and_then(ChunkView::parse) {
-                Ok(view) => visit(chunk, &view),
-                Err(cause) => self.record(region, Some(chunk), &cause),
+            reader.read(&mut *file, slots, |slot, nbt| match nbt.and_then(ChunkView::parse) {
+                Ok(view) if view.claimed.is_some_and(|claimed| claimed != slot.chunk) && has_moved(slot) => {
+                    self.record(
+                        region,
+                        Some(slot.chunk),
+                        &Cause::damaged("it was rewritten during the scan"),
+                    );
+                }
+                Ok(view) => visit(slot.chunk, &view),
+                Err(cause) => self.record(region, Some(slot.chunk), &cause),
             });
         });
     }
 
-    fn open(&self, region: RegionKey) -> Option<File> {
-        File::open(self.layout.regions.get(&region)?)
-            .map_err(|error| self.record(region, None, &error.into()))
+    fn open(&self, region: RegionKey) -> Option<Box<dyn ReadSeek>> {
+        self.layout
+            .tree
+            .open(self.layout.regions.get(&region)?)
+            .map_err(|cause| self.record(region, None, &cause))
+            .ok()
+    }
+
+    fn read_header(&self, region: RegionKey) -> Option<Vec<Slot>> {
+        region::read_slots(&mut *self.open(region)?, region.1)
+            .map_err(|cause| self.record(region, None, &cause))
             .ok()
     }
 
     /// `None` if the region is damaged.
     fn slots(&self, region: RegionKey) -> Option<Arc<[Slot]>> {
-        cached(&self.headers, &region, || {
-            let slots = region::read_slots(&mut self.open(region)?, region.1);
-            slots.map(Arc::from).map_err(|cause| self.record(region, None, &cause)).ok()
-        })
+        cached(&self.headers, &region, || self.read_header(region).map(Arc::from))
     }
 
     fn slot(&self, dimension: Dimension, chunk: ChunkPos) -> Result<Slot, Gap> {
@@ -153,7 +165,7 @@ impl World {
         cached(&self.chunks, &(dimension, pos), || {
             let mut chunk = Err(Gap::Damaged);
             let slot = self.slot(dimension, pos)?;
-            self.read((dimension, pos.region()), &[slot], |_, view| chunk = Ok(Arc::new(view.to_chunk())));
+            self.read((dimension, pos.region()), &[slot], |_, view| chunk = Ok(Arc::new(view.to_chunk(pos))));
             chunk
         })
     }
@@ -180,6 +192,20 @@ impl World {
             }
         }
         problems
+    }
+
+    pub fn signs(&self, dimension: Dimension, bounds: Bounds) -> Vec<Sign> {
+        let chunks = bounds.chunks().filter_map(|pos| self.chunk(dimension, pos).ok());
+        chunks
+            .flat_map(|chunk| {
+                Vec::from_iter(chunk.signs.iter().filter(|sign| bounds.contains(sign.pos)).cloned())
+            })
+            .collect()
+    }
+
+    /// Frees the cached chunks, once the world's inputs have been run.
+    pub fn rest(&self) {
+        self.chunks.clear();
     }
 
     pub fn blocks(&self, dimension: Dimension) -> WorldBlocks<'_> {

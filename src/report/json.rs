@@ -1,15 +1,17 @@
 //! A scan as JSON. These types are the published format: fields may be added, never changed.
+//! Their comments become the descriptions in the JSON Schema.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
 
 use super::words;
-use crate::analyze::{self, Extent, Judgement, Scan, Verdict, Watch};
+pub use crate::analyze::SCHEMA;
+use crate::analyze::{self, Audited, Extent, FindingKind, Scan, Scanned, Trend, Verdict, Watch};
 use crate::block::{Dimension, InputKind, Pos};
+use crate::load;
 use crate::sim::{self, Action, Actor, CaveatKind, FlipTo, TableSize, Ticks};
-
-pub const SCHEMA: u32 = 1;
 
 /// One object, on one line.
 pub fn write_object(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
@@ -17,87 +19,186 @@ pub fn write_object(out: &mut impl Write, object: &impl Serialize) -> io::Result
     writeln!(out)
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    schema: u32,
-    java: u8,
-    table: TableSize,
-    ticks: Ticks,
-    sources: Vec<Source<'a>>,
-    inputs: Vec<Input>,
-    problems: Vec<Problem<'a>>,
+pub fn write_schema(out: &mut impl Write) -> io::Result<()> {
+    let generator = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+    serde_json::to_writer_pretty(&mut *out, &generator.into_root_schema_for::<Report>())?;
+    writeln!(out)
 }
 
-#[derive(Serialize)]
+/// What `dust-scan PATH --format json` writes.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "dust-scan report")]
+struct Report<'a> {
+    /// The format's version.
+    schema: u32,
+    /// 7, or 8 for Java 8 and later.
+    java: u8,
+    /// The table size at which each input's `flips` start.
+    table: TableSize,
+    /// The time limit of a flip.
+    ticks: Ticks,
+    /// The largest size to which any of these inputs grows the table from a fresh start.
+    largest_table: TableSize,
+    sources: Vec<Source<'a>>,
+    /// Sorted by dimension, x, y, z and source.
+    #[serde(serialize_with = "stream_inputs")]
+    #[schemars(with = "Vec<Input>")]
+    inputs: &'a Scan,
+    /// What could not be read.
+    problems: Vec<Problem<'a>>,
+    /// With `--baseline`, the inputs that are no longer there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gone: Option<Vec<Gone>>,
+}
+
+/// One at a time, so that a large report is never held twice.
+fn stream_inputs<S: Serializer>(scan: &&Scan, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(scan.inputs.iter().map(|audited| input(audited, scan)))
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Source<'a> {
     path: String,
     #[serde(flatten)]
     read: Read,
+    /// `vanilla` or `poseidon`.
+    server: String,
+    /// Whether its newest chunk was saved by Java 7 or earlier.
+    saved_by_old_java: bool,
     warnings: &'a [String],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Read {
     World { regions: usize, chunks: usize },
     Schematic { min: Pos, max: Pos },
 }
 
-#[derive(Serialize)]
-struct Input {
+#[derive(Serialize, JsonSchema)]
+struct Identity {
     kind: InputKind,
     pos: Pos,
     dimension: Dimension,
+    /// The `path` of the world or schematic that it is in.
+    source: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Input<'a> {
+    #[serde(flatten)]
+    identity: Identity,
     verdict: Verdict,
-    caveats: Vec<Caveat>,
+    /// The text of the nearest sign.
+    sign: Option<&'a str>,
+    /// A cell beside it in which a player can stand.
+    teleport: Pos,
+    /// Inputs that make the same block act share a number.
+    machine: Option<usize>,
+    /// Up to ten other inputs, nearest first, that grow the table to a size at which this one breaks.
+    broken_by: Vec<Pos>,
+    /// The same inputs in full.
+    breakers: Vec<Breaker>,
+    /// Whether its own run grows the table to such a size.
+    breaks_itself: bool,
+    /// The size at which its run leaves the table, from a fresh start.
+    grows_table_to: TableSize,
+    findings: Vec<Finding>,
+    caveats: Vec<Remark>,
+    /// With `--use`, the inputs used, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    sequence: Vec<Pos>,
+    /// With `--baseline`, if it differs from then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Trend>,
+    /// The run that starts at `table`.
     flips: Vec<Flip>,
+    /// If the nine runs differ, each way that they go.
     variants: Vec<Variant>,
 }
 
-#[derive(Serialize)]
-struct Caveat {
+#[derive(Serialize, JsonSchema)]
+struct Breaker {
+    #[serde(flatten)]
+    identity: Identity,
+    table: TableSize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Gone {
+    #[serde(flatten)]
+    identity: Identity,
+    verdict: Verdict,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Remark {
     kind: &'static str,
+    /// The lowest of the positions involved.
     pos: Pos,
+    /// How many there are.
     count: usize,
     message: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+struct Finding {
+    #[serde(flatten)]
+    remark: Remark,
+    /// For a clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<Ticks>,
+    /// For a block that is destroyed or duplicated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<u16>,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Variant {
+    /// The starting table sizes that give it.
     tables: Vec<TableSize>,
+    /// Variants that end alike share a number. A fresh start's is 0.
     outcome: usize,
     flips: Vec<Flip>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Flip {
     to: FlipTo,
     acts: Vec<Act>,
     settled: bool,
+    /// How many ticks ran.
     ticks: Ticks,
+    /// Block updates sent.
     updates: u64,
+    /// The table's size afterwards.
     table: TableSize,
+    /// The blocks that now differ from the saved ones, sorted by x, y and z.
     changed: Vec<Changed>,
+    /// With `--use`, the input that this flip uses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<Pos>,
 }
 
-#[derive(Serialize)]
-struct Act {
+#[derive(Serialize, JsonSchema)]
+pub struct Act {
     tick: Ticks,
     pos: Pos,
     block: Actor,
     action: Action,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Changed {
     pos: Pos,
     id: u16,
     data: u8,
 }
 
-#[derive(Serialize)]
-struct Problem<'a> {
+#[derive(Serialize, JsonSchema)]
+pub struct Problem<'a> {
     file: String,
+    /// Null if the whole file is affected.
     chunk: Option<[i32; 2]>,
     reason: &'a str,
 }
@@ -105,54 +206,96 @@ struct Problem<'a> {
 impl Scan {
     /// Writes the report that `--format json` prints.
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
-        write(out, self)
+        let gone = |gone: &analyze::Gone| Gone {
+            identity: identity(gone.input, &gone.source),
+            verdict: gone.verdict,
+        };
+        let report = Report {
+            schema: SCHEMA,
+            java: self.settings.rules.java.number(),
+            table: self.settings.table,
+            ticks: self.settings.rules.ticks,
+            largest_table: self.largest_table().0,
+            sources: self.sources.iter().map(source).collect(),
+            inputs: self,
+            problems: self.problems.iter().map(problem).collect(),
+            gone: self.comparison.as_ref().map(|comparison| comparison.gone.iter().map(gone).collect()),
+        };
+        write_object(out, &report)
     }
 }
 
-fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
-    let read = match scan.extent {
-        Extent::World { regions, chunks } => Read::World { regions, chunks },
-        Extent::Schematic(bounds) => Read::Schematic { min: bounds.min, max: bounds.max },
-    };
-    let problems = scan.problems.iter().map(|problem| Problem {
+pub fn problem(problem: &load::Problem) -> Problem<'_> {
+    Problem {
         file: problem.file.display().to_string(),
         chunk: problem.chunk.map(|chunk| [chunk.x, chunk.z]),
         reason: &problem.reason,
-    });
-    let report = Report {
-        schema: SCHEMA,
-        java: scan.settings.rules.java.number(),
-        table: scan.settings.table,
-        ticks: scan.settings.rules.ticks,
-        sources: vec![Source { path: scan.path.display().to_string(), read, warnings: &scan.warnings }],
-        inputs: scan.inputs.iter().map(|judged| input(judged, scan.settings.watch)).collect(),
-        problems: problems.collect(),
-    };
-    write_object(out, &report)
+    }
 }
 
-fn input(judged: &Judgement, watch: Watch) -> Input {
+fn source(source: &Scanned) -> Source<'_> {
+    Source {
+        path: source.path.display().to_string(),
+        read: match source.extent {
+            Extent::World { regions, chunks } => Read::World { regions, chunks },
+            Extent::Schematic(bounds) => Read::Schematic { min: bounds.min, max: bounds.max },
+        },
+        server: source.server.to_string().to_lowercase(),
+        saved_by_old_java: source.saved_by_old_java,
+        warnings: &source.warnings,
+    }
+}
+
+fn identity(input: load::Input, source: &std::path::Path) -> Identity {
+    Identity {
+        kind: input.kind,
+        pos: input.pos,
+        dimension: input.dimension,
+        source: source.display().to_string(),
+    }
+}
+
+fn input<'a>(audited: &'a Audited, scan: &Scan) -> Input<'a> {
+    let judged = &audited.judgement;
+    let flips = |flips: &[sim::Flip]| {
+        flips.iter().map(|made| flip(made, scan.settings.watch, !audited.sequence.is_empty())).collect()
+    };
     let variant = |variant: &analyze::Variant| Variant {
         tables: variant.tables.clone(),
         outcome: variant.outcome,
-        flips: flips(&variant.flips, watch),
+        flips: flips(&variant.flips),
+    };
+    let breaker = |breaker: &analyze::Breaker| Breaker {
+        identity: identity(breaker.input, &scan.sources[breaker.source].path),
+        table: breaker.table,
     };
     Input {
-        kind: judged.input.kind,
-        pos: judged.input.pos,
-        dimension: judged.input.dimension,
+        identity: identity(judged.input, &scan.sources[audited.source].path),
         verdict: judged.verdict,
+        sign: audited.sign.as_deref(),
+        teleport: audited.teleport,
+        machine: audited.machine,
+        broken_by: audited.broken_by.iter().map(|breaker| breaker.input.pos).collect(),
+        breakers: audited.broken_by.iter().map(breaker).collect(),
+        breaks_itself: audited.breaks_itself,
+        grows_table_to: judged.grows_table_to,
+        findings: audited.findings.iter().map(finding).collect(),
         caveats: judged.caveats.iter().map(caveat).collect(),
-        flips: flips(&judged.flips, watch),
+        sequence: audited.sequence.iter().map(|input| input.pos).collect(),
+        change: audited.trend,
+        flips: flips(&judged.flips),
         variants: judged.variants.iter().map(variant).collect(),
     }
 }
 
-fn flips(flips: &[sim::Flip], watch: Watch) -> Vec<Flip> {
-    let act = |act: &sim::Act| Act { tick: act.tick, pos: act.pos, block: act.actor, action: act.action };
+pub fn act(act: &sim::Act) -> Act {
+    Act { tick: act.tick, pos: act.pos, block: act.actor, action: act.action }
+}
+
+fn flip(flip: &sim::Flip, watch: Watch, in_sequence: bool) -> Flip {
     let changed =
         |change: &sim::Change| Changed { pos: change.pos, id: change.now.id.0, data: change.now.data };
-    let flip = |flip: &sim::Flip| Flip {
+    Flip {
         to: flip.to,
         acts: watch.acts(flip).map(act).collect(),
         settled: flip.settled,
@@ -160,15 +303,34 @@ fn flips(flips: &[sim::Flip], watch: Watch) -> Vec<Flip> {
         updates: flip.updates,
         table: flip.table,
         changed: flip.changed.iter().map(changed).collect(),
-    };
-    flips.iter().map(flip).collect()
+        input: in_sequence.then_some(flip.input),
+    }
 }
 
-fn caveat(caveat: &sim::Caveat) -> Caveat {
+fn finding(finding: &analyze::Finding) -> Finding {
+    let (kind, period, id) = match finding.kind {
+        FindingKind::Duplicated(id) => ("duplicated", None, Some(id.0)),
+        FindingKind::Destroyed(id) => ("destroyed", None, Some(id.0)),
+        FindingKind::Clock(period) => ("clock", Some(period), None),
+        FindingKind::Stuck => ("never-lands", None, None),
+        FindingKind::Burnout => ("burnout", None, None),
+        FindingKind::MissedUpdate => ("missed-update", None, None),
+        FindingKind::Blocked => ("blocked", None, None),
+        FindingKind::StaleDust => ("stale-dust", None, None),
+    };
+    Finding {
+        remark: Remark { kind, pos: finding.pos, count: finding.count, message: words::finding(finding) },
+        period,
+        id,
+    }
+}
+
+pub fn caveat(caveat: &sim::Caveat) -> Remark {
     let kind = match caveat.kind {
         CaveatKind::TooDeep => "too-deep",
         CaveatKind::TooManyUpdates => "too-many-updates",
         CaveatKind::Crash(_) => "crash",
+        CaveatKind::InputGone => "input-gone",
         CaveatKind::Explosion => "explosion",
         CaveatKind::Lava => "lava",
         CaveatKind::Fire => "fire",
@@ -179,5 +341,5 @@ fn caveat(caveat: &sim::Caveat) -> Caveat {
         CaveatKind::LaterData(_) => "later-data",
         CaveatKind::LaterBlock(_) => "later-block",
     };
-    Caveat { kind, pos: caveat.pos, count: caveat.count, message: words::caveat(caveat) }
+    Remark { kind, pos: caveat.pos, count: caveat.count, message: words::caveat(caveat) }
 }

@@ -1,10 +1,14 @@
 //! From results to what users read. Text carries ANSI styles, which the caller's stream may strip.
 
+pub mod csv;
 pub mod json;
 mod order;
+mod overview;
 pub mod sketch;
 pub mod text;
-mod words;
+pub mod words;
+
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 pub use words::printable;
@@ -13,8 +17,8 @@ use crate::analyze::Verdict;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
-const NOTICE: Style = AnsiColor::Yellow.on_default();
-pub const ALARM: Style = AnsiColor::Red.on_default().bold();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default();
+const ALARM: Style = AnsiColor::Red.on_default().bold();
 
 fn verdict_style(verdict: Verdict) -> Style {
     match verdict {
@@ -38,4 +42,29 @@ impl Detail {
         let shown = if self == Detail::Everything || items.len() <= most + 1 { items.len() } else { most };
         (&items[..shown], items.len() - shown)
     }
+
+    /// Writes the lines that are shown, and says how many more `what` there are.
+    fn write_list(
+        self,
+        out: &mut impl Write,
+        indent: &str,
+        lines: &[String],
+        most: usize,
+        what: &str,
+    ) -> io::Result<()> {
+        let (shown, hidden) = self.fold(lines, most);
+        shown.iter().try_for_each(|line| writeln!(out, "{indent}{line}"))?;
+        write_more(out, indent, hidden, what)
+    }
+}
+
+fn write_more(out: &mut impl Write, indent: &str, hidden: usize, what: &str) -> io::Result<()> {
+    if hidden == 0 {
+        return Ok(());
+    }
+    writeln!(
+        out,
+        "{indent}{DIM}{}{DIM:#}",
+        format!("... and {} more {what}", words::number(hidden)).trim_end()
+    )
 }

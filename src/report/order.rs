@@ -3,27 +3,45 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::{BOLD, DIM, Detail, NOTICE, words};
+use super::{BOLD, DIM, Detail, NOTICE, words, write_more};
 use crate::analyze::{Judgement, Variant, Watch, firings};
 use crate::block::Id;
+use crate::load::Input;
 use crate::sim::{Act, Flip, TableSize};
 
 const MOST_ACTS: usize = 8;
 const MOST_ORDERS: usize = 3;
 const MOST_DIFFERENCES: usize = 3;
 
-pub fn write(out: &mut impl Write, judged: &Judgement, watch: Watch, detail: Detail) -> io::Result<()> {
+/// What to call a flip: in a sequence, it needs its input.
+type Title<'a> = &'a dyn Fn(&Flip) -> String;
+
+pub fn write(
+    out: &mut impl Write,
+    judged: &Judgement,
+    sequence: &[Input],
+    watch: Watch,
+    detail: Detail,
+) -> io::Result<()> {
+    let title = |flip: &Flip| match sequence.iter().find(|input| input.pos == flip.input) {
+        Some(input) => format!("{} at {} {}", input.kind, input.pos, words::flip(flip.to)),
+        None => words::flip(flip.to).to_owned(),
+    };
+    let write_flip = |out: &mut _, flip: &Flip, remark: &str| {
+        Write::write_fmt(out, format_args!("  {}{DIM}{remark}{DIM:#}\n", title(flip)))?;
+        write_acts(out, flip, None, watch, detail)
+    };
     if judged.variants.is_empty() {
-        return judged.flips.iter().try_for_each(|flip| write_flip(out, flip, "", watch, detail));
+        return judged.flips.iter().try_for_each(|flip| write_flip(out, flip, ""));
     }
     let flips = judged.variants.iter().map(|variant| variant.flips.len()).max().unwrap_or(0);
     for index in 0..flips {
         match &orders(&judged.variants, index, watch)[..] {
-            [(flip, _)] => write_flip(out, flip, " (the same order at every table size)", watch, detail)?,
-            orders => write_orders(out, orders, watch, detail)?,
+            [(flip, _)] => write_flip(out, flip, " (the same order at every table size)")?,
+            orders => write_orders(out, orders, &title, watch, detail)?,
         }
     }
-    write_outcomes(out, &judged.variants, detail)
+    write_outcomes(out, &judged.variants, &title, detail)
 }
 
 /// The distinct orders of one flip, each with the table sizes that give it.
@@ -43,20 +61,10 @@ fn orders(variants: &[Variant], index: usize, watch: Watch) -> Vec<(&Flip, Vec<T
     orders
 }
 
-fn write_flip(
-    out: &mut impl Write,
-    flip: &Flip,
-    remark: &str,
-    watch: Watch,
-    detail: Detail,
-) -> io::Result<()> {
-    writeln!(out, "  {}{DIM}{remark}{DIM:#}", words::flip(flip.to))?;
-    write_acts(out, flip, None, watch, detail)
-}
-
 fn write_orders(
     out: &mut impl Write,
     orders: &[(&Flip, Vec<TableSize>)],
+    title: Title,
     watch: Watch,
     detail: Detail,
 ) -> io::Result<()> {
@@ -66,7 +74,7 @@ fn write_orders(
     };
     let (shown, hidden) = detail.fold(orders, MOST_ORDERS);
     for (index, (flip, tables)) in shown.iter().enumerate() {
-        writeln!(out, "  {}, at {BOLD}{}{BOLD:#}", words::flip(flip.to), words::tables(tables))?;
+        writeln!(out, "  {}, at {BOLD}{}{BOLD:#}", title(flip), words::tables(tables))?;
         let difference = if index == 0 {
             shown[1..].iter().map(|(other, _)| parting(other)).min()
         } else {
@@ -74,10 +82,7 @@ fn write_orders(
         };
         write_acts(out, flip, difference, watch, detail)?;
     }
-    if hidden > 0 {
-        writeln!(out, "  {DIM}... and {hidden} more orders{DIM:#}")?;
-    }
-    Ok(())
+    write_more(out, "  ", hidden, "orders")
 }
 
 /// `difference` is the index of the first act that another order does not share.
@@ -128,7 +133,12 @@ fn write_acts(
     Ok(())
 }
 
-fn write_outcomes(out: &mut impl Write, variants: &[Variant], detail: Detail) -> io::Result<()> {
+fn write_outcomes(
+    out: &mut impl Write,
+    variants: &[Variant],
+    title: Title,
+    detail: Detail,
+) -> io::Result<()> {
     let mut outcomes: BTreeMap<usize, (&[Flip], Vec<TableSize>)> = BTreeMap::new();
     for variant in variants.iter().filter(|variant| variant.outcome != 0) {
         outcomes.entry(variant.outcome).or_insert((&variant.flips, Vec::new())).1.extend(&variant.tables);
@@ -137,26 +147,19 @@ fn write_outcomes(out: &mut impl Write, variants: &[Variant], detail: Detail) ->
     outcomes.iter_mut().for_each(|(_, tables)| tables.sort());
     let (shown, hidden) = detail.fold(&outcomes, MOST_ORDERS - 1);
     for (flips, tables) in shown {
-        let compared =
-            variants[0].flips.iter().zip(*flips).map(|(fresh, other)| (other.to, differences(fresh, other)));
-        for (to, differences) in compared.filter(|(_, differences)| !differences.is_empty()).take(1) {
+        let mut compared =
+            variants[0].flips.iter().zip(*flips).map(|(fresh, other)| (other, differences(fresh, other)));
+        if let Some((flip, differences)) = compared.find(|(_, differences)| !differences.is_empty()) {
             writeln!(
                 out,
-                "  once {}, it ends differently at {BOLD}{}{BOLD:#} than at 16",
-                words::flip(to),
+                "  {}, it ends differently at {BOLD}{}{BOLD:#} than at 16",
+                title(flip),
                 words::tables(tables)
             )?;
-            let (shown, hidden) = detail.fold(&differences, MOST_DIFFERENCES);
-            shown.iter().try_for_each(|difference| writeln!(out, "    {difference}"))?;
-            if hidden > 0 {
-                writeln!(out, "    {DIM}... and {hidden} more differences{DIM:#}")?;
-            }
+            detail.write_list(out, "    ", &differences, MOST_DIFFERENCES, "differences")?;
         }
     }
-    if hidden > 0 {
-        writeln!(out, "  {DIM}... and {hidden} more outcomes{DIM:#}")?;
-    }
-    Ok(())
+    write_more(out, "  ", hidden, "outcomes")
 }
 
 /// How `other` ends unlike `expected`, the most telling differences first.

@@ -1,98 +1,96 @@
-//! A scan as text: what most people will ever see.
+//! A scan as text: what most people will ever see. The overview comes first, then each input.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::words::{self, printable};
-use super::{ALARM, BOLD, DIM, Detail, NOTICE, order, verdict_style};
-use crate::analyze::{Extent, Judgement, Scan, Verdict};
-use crate::load::Problem;
+use super::{BOLD, DIM, Detail, NOTICE, order, overview, verdict_style};
+use crate::analyze::{Audited, Scan, Trend, Verdict};
 
 const MOST_INPUTS: usize = 10;
-const MOST_PROBLEMS: usize = 5;
-const MOST_CAVEATS: usize = 3;
+const MOST_REMARKS: usize = 3;
+
+/// Worst first: by verdict, then whether this map can bring the fault about, then by findings.
+pub(super) fn ranked(scan: &Scan) -> Vec<&Audited> {
+    let mut inputs = Vec::from_iter(&scan.inputs);
+    inputs.sort_by_key(|audited| {
+        Reverse((
+            audited.judgement.verdict,
+            audited.can_be_broken(),
+            audited.findings.first().map(|finding| Reverse(finding.kind)),
+        ))
+    });
+    inputs
+}
 
 pub fn write(out: &mut impl Write, scan: &Scan, detail: Detail) -> io::Result<()> {
-    write_heading(out, scan)?;
-    write_problems(out, &scan.problems, detail)?;
-    for verdict in Verdict::WORST_FIRST {
-        let inputs: Vec<&Judgement> = scan.inputs.iter().filter(|judged| judged.verdict == verdict).collect();
-        // Idle inputs are only counted, unless there is little else to say.
-        let (shown, hidden) = match verdict {
-            Verdict::Idle if detail == Detail::Folded && scan.inputs.len() > 1 => (&[][..], inputs.len()),
-            _ => detail.fold(&inputs, MOST_INPUTS),
-        };
-        for judged in shown {
-            write_input(out, judged, scan, detail)?;
+    let mut inputs = ranked(scan);
+    overview::write(out, scan, &inputs, detail)?;
+    if detail == Detail::Folded && scan.comparison.is_some() {
+        inputs.retain(|audited| audited.trend.is_some_and(Trend::is_bad));
+    }
+    for inputs in inputs.chunk_by(|a, b| a.judgement.verdict == b.judgement.verdict) {
+        let (verdict, machines) = (inputs[0].judgement.verdict, by_machine(inputs));
+        // Idle inputs are only counted, unless there is nothing else to say.
+        let only_counted = verdict == Verdict::Idle && detail == Detail::Folded && scan.inputs.len() > 1;
+        let shown = if only_counted { &[] } else { detail.fold(&machines, MOST_INPUTS).0 };
+        for machine in shown {
+            write_machine(out, machine, scan, detail)?;
         }
-        if hidden > 0 {
-            write_folded(out, verdict, &inputs[shown.len()..])?;
-        }
+        write_folded(out, verdict, &machines[shown.len()..].concat())?;
     }
     Ok(())
 }
 
-fn write_heading(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
-    let read = match scan.extent {
-        Extent::World { regions, chunks } => {
-            format!("{}, {}", words::count(regions, "region"), words::count(chunks, "chunk"))
-        }
-        Extent::Schematic(bounds) => format!("schematic from {} to {}", bounds.min, bounds.max),
-    };
-    let (name, inputs) = (printable(scan.path.display()), words::count(scan.inputs.len(), "input"));
-    let (java, table) = (scan.settings.rules.java, scan.settings.table);
-    writeln!(out, "{BOLD}{name}{BOLD:#}: {read}, {inputs}; assuming {java}, table size {table}")?;
-    let tally = Verdict::WORST_FIRST.into_iter().filter_map(|verdict| {
-        let (count, style) =
-            (scan.inputs.iter().filter(|judged| judged.verdict == verdict).count(), verdict_style(verdict));
-        (count > 0).then(|| format!("{style}{} {verdict}{style:#}", words::number(count)))
-    });
-    if scan.inputs.is_empty() {
-        writeln!(out, "No lever, button or pressure plate in what was read.")?;
-    } else {
-        writeln!(out, "{}", words::join(tally, ", "))?;
+/// Brings together the inputs that drive the same machine, in the order of each group's first.
+pub(super) fn by_machine<'a>(inputs: &[&'a Audited]) -> Vec<Vec<&'a Audited>> {
+    let (mut groups, mut place) = (Vec::<Vec<_>>::new(), BTreeMap::new());
+    for &audited in inputs {
+        let index =
+            audited.machine.map_or(groups.len(), |machine| *place.entry(machine).or_insert(groups.len()));
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(audited);
     }
-    scan.warnings
+    groups
+}
+
+fn write_machine(out: &mut impl Write, inputs: &[&Audited], scan: &Scan, detail: Detail) -> io::Result<()> {
+    // Inputs that were asked for by position are each shown in full.
+    let in_full =
+        if detail == Detail::Everything || !scan.selection.inputs.is_empty() { inputs.len() } else { 1 };
+    for audited in &inputs[..in_full] {
+        write_input(out, audited, scan, detail)?;
+    }
+    let others = inputs[in_full..].iter().map(|other| format!("same machine: {}", words::named(other, scan)));
+    detail.write_list(out, "  ", &Vec::from_iter(others), MOST_REMARKS, "inputs of the same machine")
+}
+
+fn write_input(out: &mut impl Write, audited: &Audited, scan: &Scan, detail: Detail) -> io::Result<()> {
+    let (judged, style) = (&audited.judgement, verdict_style(audited.judgement.verdict));
+    let (name, teleport) = (words::named(audited, scan), words::teleport(audited.teleport));
+    writeln!(out, "\n{BOLD}{name}{BOLD:#}: {style}{}{style:#}  {DIM}{teleport}{DIM:#}", judged.verdict)?;
+    if let Some(fault) = words::fault(audited, scan) {
+        writeln!(out, "  {}", printable(fault))?;
+    }
+    order::write(out, judged, &audited.sequence, scan.settings.watch, detail)?;
+    let findings = audited
+        .findings
         .iter()
-        .try_for_each(|warning| writeln!(out, "{NOTICE}warning:{NOTICE:#} {}", printable(warning)))
+        .map(|finding| format!("{NOTICE}finding:{NOTICE:#} {}", words::finding(finding)));
+    detail.write_list(out, "  ", &Vec::from_iter(findings), MOST_REMARKS, "findings")?;
+    let caveats =
+        judged.caveats.iter().map(|caveat| format!("{NOTICE}caveat:{NOTICE:#} {}", words::caveat(caveat)));
+    detail.write_list(out, "  ", &Vec::from_iter(caveats), MOST_REMARKS, "caveats")
 }
 
-fn write_problems(out: &mut impl Write, problems: &[Problem], detail: Detail) -> io::Result<()> {
-    let (shown, hidden) = detail.fold(problems, MOST_PROBLEMS);
-    for problem in shown {
-        let chunk = problem.chunk.map(|chunk| format!(", chunk {chunk}")).unwrap_or_default();
-        writeln!(
-            out,
-            "{ALARM}problem:{ALARM:#} {}{chunk}: {}",
-            printable(problem.file.display()),
-            printable(&problem.reason)
-        )?;
-    }
-    if hidden > 0 {
-        writeln!(out, "{DIM}... and {} more problems{DIM:#}", words::number(hidden))?;
-    }
-    Ok(())
-}
-
-fn write_input(out: &mut impl Write, judged: &Judgement, scan: &Scan, detail: Detail) -> io::Result<()> {
-    let style = verdict_style(judged.verdict);
-    writeln!(out, "\n{BOLD}{}{BOLD:#}: {style}{}{style:#}", words::input(judged.input), judged.verdict)?;
-    order::write(out, judged, scan.settings.watch, detail)?;
-    let (shown, hidden) = detail.fold(&judged.caveats, MOST_CAVEATS);
-    for caveat in shown {
-        writeln!(out, "  {NOTICE}caveat:{NOTICE:#} {}", words::caveat(caveat))?;
-    }
-    if hidden > 0 {
-        writeln!(out, "  {DIM}... and {hidden} more caveats{DIM:#}")?;
-    }
-    Ok(())
-}
-
-fn write_folded(out: &mut impl Write, verdict: Verdict, inputs: &[&Judgement]) -> io::Result<()> {
+fn write_folded(out: &mut impl Write, verdict: Verdict, inputs: &[&Audited]) -> io::Result<()> {
     let what = match verdict {
+        _ if inputs.is_empty() => return Ok(()),
         Verdict::Idle => format!("{}, where nothing watched acts", words::count(inputs.len(), "idle input")),
         _ => format!("{} more inputs: {verdict}", words::number(inputs.len())),
     };
-    let doubtful = inputs.iter().filter(|judged| !judged.caveats.is_empty()).count();
+    let doubtful = inputs.iter().filter(|audited| !audited.judgement.caveats.is_empty()).count();
     let caveats =
         if doubtful > 0 { format!(" ({} with caveats)", words::number(doubtful)) } else { String::new() };
     writeln!(out, "\n{DIM}{what}{caveats}. --all shows everything.{DIM:#}")

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{TableSize, Ticks};
 use crate::block::{Block, Id, Pos};
 
 /// A kind of block whose acts are logged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Actor {
@@ -52,7 +53,7 @@ impl fmt::Display for Actor {
 }
 
 /// What a block does when it acts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Action {
@@ -100,7 +101,7 @@ impl Act {
 }
 
 /// How an input is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FlipTo {
     /// A lever is switched on.
@@ -125,7 +126,9 @@ pub struct Change {
 /// One use of an input, and all that follows until the world settles or time runs out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flip {
-    /// How the input was used.
+    /// The input that was used.
+    pub input: Pos,
+    /// How it was used.
     pub to: FlipTo,
     /// In the order in which they happen.
     pub acts: Vec<Act>,

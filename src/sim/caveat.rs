@@ -14,6 +14,8 @@ pub enum CaveatKind {
     TooManyUpdates,
     /// The game would throw an exception at this block, which the run leaves alone.
     Crash(Id),
+    /// An input of a sequence is no longer there when its turn comes, and is skipped.
+    InputGone,
     /// TNT is primed, and does not explode.
     Explosion,
     /// Lava is disturbed. The game thins it at random, and it starts fires.

@@ -133,6 +133,11 @@ impl<'a> Grid<'a> {
         changed
     }
 
+    /// Every cell that has been fetched since the last reset.
+    pub fn fetched(&self) -> &[Cell] {
+        &self.filled
+    }
+
     pub fn cell(&mut self, pos: Pos) -> Cell {
         let inside = |corner: &Pos| Grid::is_inner(pos - *corner);
         if !self.corners.get(self.recent_tile as usize).is_some_and(inside) {

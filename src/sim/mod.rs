@@ -6,6 +6,7 @@ mod act;
 mod caveat;
 mod cells;
 mod grid;
+mod inspect;
 mod parts;
 mod position_set;
 mod power;
@@ -28,7 +29,7 @@ use server::Patch;
 pub use server::Server;
 pub use trace::{Event, Trace};
 
-use crate::block::{Blocks, Dimension, InputKind, Pos};
+use crate::block::{Blocks, Dimension, Pos};
 
 /// Rules may nest this deep. A Java stack of the default size gives out sooner.
 pub const MAX_DEPTH: u32 = 20_000;
@@ -143,15 +144,10 @@ impl<'a> Engine<'a> {
         self.halted = false;
     }
 
-    /// Restarts, then uses the input: a lever twice, a button or a plate once.
-    pub fn run(&mut self, input: Pos, table: TableSize) -> Vec<Flip> {
+    /// Restarts, then uses these inputs in turn, for one flip each.
+    pub fn run(&mut self, uses: &[Pos], table: TableSize) -> Vec<Flip> {
         self.restart(table);
-        let mut flips = Vec::from_iter(self.flip(input));
-        let cell = self.grid.cell(input);
-        if self.id(cell).input_kind() == Some(InputKind::Lever) {
-            flips.extend(self.flip(input));
-        }
-        flips
+        uses.iter().filter_map(|&input| self.flip(input)).collect()
     }
 
     /// Uses the input once and lets the world settle. `None` if there is no input at `pos`.
@@ -164,6 +160,7 @@ impl<'a> Engine<'a> {
             self.tick();
         }
         Some(Flip {
+            input: pos,
             to,
             acts: self.acts.drain(..).collect(),
             settled: self.is_settled() && !self.halted,

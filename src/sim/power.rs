@@ -40,6 +40,21 @@ impl Engine<'_> {
             }
     }
 
+    /// The cells that `from` feeds, directly or by charging a normal cube.
+    pub(super) fn fed_by(&mut self, from: Cell) -> Vec<Cell> {
+        let mut fed = Vec::new();
+        for face in Face::ALL {
+            if self.emits(from, face, Strength::Weak, Dust::Emits) {
+                let cell = self.step(from, face);
+                fed.push(cell);
+                if self.is_cube(cell) && self.emits(from, face, Strength::Strong, Dust::Emits) {
+                    fed.extend(Face::ALL.map(|onward| self.step(cell, onward)));
+                }
+            }
+        }
+        fed
+    }
+
     /// Whether any neighbour emits strongly into `cell`.
     pub(super) fn is_charged(&mut self, cell: Cell, dust: Dust) -> bool {
         for face in Face::ALL {

@@ -12,7 +12,7 @@ use super::grid::Cell;
 use crate::block::{Block, Face, Id};
 
 /// A moving block's record.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Record {
     pub cell: Cell,
     pub carried: Block,
@@ -53,6 +53,10 @@ impl Records {
     /// Dead records count until the walk drops them.
     pub fn is_empty(&self) -> bool {
         self.listed == 0
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = Record> {
+        self.all[self.first..].iter().copied().filter(|record| record.listed)
     }
 
     pub fn clear(&mut self) {

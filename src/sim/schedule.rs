@@ -5,13 +5,16 @@ use std::fmt;
 use std::ops::{Add, Sub};
 
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grid::Cell;
 use crate::block::Id;
 
 /// A number of game ticks, of which there are 20 in a second.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Ticks(pub u32);
 
 impl Add for Ticks {
@@ -72,6 +75,14 @@ impl Schedule {
     /// Must be called for every tick in turn.
     pub fn advance_to(&mut self, now: Ticks) {
         self.due.extend(self.wheel[now.0 as usize % WHEEL].drain(..));
+    }
+
+    /// Every entry in the order in which it will run, with the ticks until it is due.
+    pub fn upcoming(&self, now: Ticks) -> impl Iterator<Item = (usize, (Cell, Id))> {
+        let later = (1..WHEEL).flat_map(move |wait| {
+            self.wheel[(now.0 as usize + wait) % WHEEL].iter().map(move |&entry| (wait, entry))
+        });
+        self.due.iter().map(|&entry| (0, entry)).chain(later)
     }
 
     pub fn take_due(&mut self) -> Option<(Cell, Id)> {

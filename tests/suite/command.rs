@@ -25,9 +25,12 @@ fn gold_moves_first_at_table_16_and_diamond_at_32() {
 fn the_text_puts_the_worst_first_and_points_at_the_difference() {
     let report = run(DEMO);
     let lines: Vec<&str> = report.out.lines().collect();
-    assert_eq!(lines[0], "testworlds/demo: 4 regions, 9 chunks, 6 inputs; assuming Java 8+, table size 16");
+    assert_eq!(
+        lines[0],
+        "testworlds/demo: 4 regions, 9 chunks, 6 inputs; assuming vanilla on Java 8+, table size 16"
+    );
     let first = lines.iter().find(|line| line.starts_with("lever at")).unwrap();
-    assert!(first.starts_with("lever at -12,64,5") && first.ends_with("outcome varies"), "{first}");
+    assert!(first.starts_with("lever at -12,64,5") && first.contains("outcome varies"), "{first}");
     report.says("1. sticky piston at 6,64,2 extends, carrying gold block  <- first difference");
     assert!(
         !report.out.contains('\x1b') && report.err.is_empty(),

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use dust_scan::{Block, Id, Judgement, Pos, Schematic, Selection, Settings, Source, Watch};
+use dust_scan::{Audit, Audited, Block, Id, Judgement, Pos, Schematic, Selection, Settings, Source, Watch};
+use fastanvil::Region;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -22,6 +23,20 @@ impl Finished {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out)
             .unwrap_or_else(|error| panic!("{error}; standard error: {}", self.err))
+    }
+
+    /// The report's inputs, without the paths that they were read from.
+    pub fn inputs(&self) -> Vec<Value> {
+        let mut inputs = self.json()["inputs"].as_array().unwrap().clone();
+        for input in &mut inputs {
+            input["source"].take();
+            input["breakers"]
+                .as_array_mut()
+                .unwrap()
+                .iter_mut()
+                .for_each(|breaker| _ = breaker["source"].take());
+        }
+        inputs
     }
 
     #[track_caller]
@@ -105,9 +120,27 @@ pub fn draw(corner: Pos, picture: &str) -> Vec<Row> {
     rows
 }
 
-/// The first input of a build, with every kind of block watched.
-pub fn judge(rows: Vec<Row>) -> Judgement {
+/// The input at `pos`, with every kind of block watched.
+pub fn audit_at(rows: Vec<Row>, pos: Pos) -> Audited {
     let settings = Settings { watch: Watch::all(), ..Settings::default() };
-    let source = Source::from_schematic("drawing", schematic(rows));
-    source.scan(&Selection::default(), &settings, &()).unwrap().inputs.remove(0)
+    let audit = Audit {
+        settings,
+        selection: Selection { inputs: vec![pos], ..Selection::default() },
+        ..Audit::default()
+    };
+    audit.scan(&Source::from_schematic("drawing", schematic(rows)), &()).unwrap().inputs.remove(0)
+}
+
+/// The same for a drawing's first lever.
+pub fn audit(rows: Vec<Row>) -> Audited {
+    let [x, y, z, ..] = *rows.iter().find(|row| row[3] == 69).unwrap();
+    audit_at(rows, Pos::new(x, y, z))
+}
+
+pub fn judge(rows: Vec<Row>) -> Judgement {
+    audit(rows).judgement
+}
+
+pub fn open_region(path: &Path) -> Region<File> {
+    Region::from_stream(File::options().read(true).write(true).open(path).unwrap()).unwrap()
 }

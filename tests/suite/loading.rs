@@ -11,14 +11,14 @@ use flate2::write::{GzEncoder, ZlibEncoder};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{DEMO, Finished, copy_folder, demo_copy, run, run_with};
+use crate::common::{DEMO, Finished, copy_folder, demo_copy, open_region, run, run_with};
 
 fn scan(path: &Path) -> Finished {
     run_with("{} --format json", &[path])
 }
 
-fn demo_inputs() -> Value {
-    scan(DEMO.as_ref()).json()["inputs"].clone()
+pub fn demo_inputs() -> Vec<Value> {
+    scan(DEMO.as_ref()).inputs()
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -48,10 +48,6 @@ fn region_of(nbt: &[u8]) -> Vec<u8> {
     region_with(packed.len() + 1, 2, &packed)
 }
 
-fn open_region(path: &Path) -> Region<File> {
-    Region::from_stream(File::options().read(true).write(true).open(path).unwrap()).unwrap()
-}
-
 fn demo_chunk() -> Vec<u8> {
     Region::from_stream(File::open("testworlds/demo/region/r.0.0.mcr").unwrap())
         .unwrap()
@@ -68,12 +64,12 @@ fn every_name_for_a_world_gives_the_same_inputs() {
         "testworlds/demo/level.dat",
         "testworlds/demo/region/..",
     ] {
-        assert_eq!(scan(path.as_ref()).json()["inputs"], demo_inputs(), "{path}");
+        assert_eq!(scan(path.as_ref()).inputs(), demo_inputs(), "{path}");
     }
     let world = demo_copy();
     fs::rename(world.path().join("region/r.0.0.mcr"), world.path().join("region/R.0.0.MCR")).unwrap();
     fs::rename(world.path().join("region"), world.path().join("Region")).unwrap();
-    assert_eq!(scan(world.path()).json()["inputs"], demo_inputs());
+    assert_eq!(scan(world.path()).inputs(), demo_inputs());
 }
 
 #[test]
@@ -148,7 +144,7 @@ fn a_damaged_chunk_is_named_once_and_the_scan_goes_on() {
         fs::write(&path, &file).unwrap();
         let finished = scan(world.path());
         let report = finished.json();
-        assert_eq!((finished.status, &report["inputs"]), (3, &demo_inputs()), "{reason}");
+        assert_eq!((finished.status, finished.inputs()), (3, demo_inputs()), "{reason}");
         let [problem] = &report["problems"].as_array().unwrap()[..] else { panic!("{}", report["problems"]) };
         assert!(problem["reason"].as_str().unwrap().contains(reason), "{problem}");
         assert_eq!(problem["file"], path.to_str().unwrap());

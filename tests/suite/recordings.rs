@@ -1,7 +1,8 @@
 //! The simulator against recordings of the real game.
 
 use dust_scan::{
-    Action, Actor, FlipTo, Java, Pos, Rules, Selection, Server, Settings, Source, TableSize, Verdict, Watch,
+    Action, Actor, FlipTo, Input, Java, Pos, Rules, Selection, Server, Settings, Source, TableSize, Verdict,
+    Watch,
 };
 use serde::Deserialize;
 
@@ -16,18 +17,18 @@ pub struct Contraption {
     pub input: Pos,
     pub blocks: Vec<Row>,
     pub verdict: Verdict,
-    flips: Vec<Flip>,
+    pub flips: Vec<Flip>,
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
-struct Flip {
+pub struct Flip {
     to: FlipTo,
     acts: Vec<(u32, i32, i32, i32, Actor, Action)>,
-    settled: bool,
+    pub settled: bool,
     ticks: u32,
     updates: u64,
     table: u32,
-    changed: Vec<Row>,
+    pub changed: Vec<Row>,
 }
 
 impl From<&dust_scan::Flip> for Flip {
@@ -51,8 +52,11 @@ impl From<&dust_scan::Flip> for Flip {
 }
 
 impl Contraption {
-    pub fn source(&self) -> Source {
-        Source::from_schematic(&self.name, schematic(self.blocks.iter().copied()))
+    pub fn open(&self) -> (Source, Input) {
+        let source = Source::from_schematic(&self.name, schematic(self.blocks.iter().copied()));
+        let input =
+            source.inputs(&Selection { inputs: vec![self.input], ..Selection::default() }).unwrap()[0];
+        (source, input)
     }
 
     pub fn settings(&self) -> Settings {
@@ -68,11 +72,8 @@ impl Contraption {
 
 fn replay(name: &str) {
     for case in recordings::<Contraption>(name) {
-        let (source, selection) =
-            (case.source(), Selection { inputs: vec![case.input], ..Selection::default() });
-        let judge = |watch| {
-            source.scan(&selection, &Settings { watch, ..case.settings() }, &()).unwrap().inputs.remove(0)
-        };
+        let (source, input) = case.open();
+        let judge = |watch| source.judge(input, &Settings { watch, ..case.settings() });
         assert_eq!(
             judge(Watch::all()).flips.iter().map(Flip::from).collect::<Vec<_>>(),
             case.flips,

@@ -128,9 +128,7 @@ fn a_chain_that_would_overflow_the_stack_stops_at_the_budget() {
     let picture = format!("L {}\n# {}", "- ".repeat(length), "# ".repeat(length));
     let mut rows = draw(CORNERS[0], &picture);
     rows.extend((1..=length as i32).flat_map(|x| [[x, 65, 1, 69, 13], [x, 64, 1, 1, 0]]));
-    let source = dust_scan::Source::from_schematic("chain", crate::common::schematic(rows));
-    let selection = dust_scan::Selection { inputs: vec![Pos::new(0, 65, 0)], ..Default::default() };
-    let judged = source.scan(&selection, &Default::default(), &()).unwrap().inputs.remove(0);
+    let judged = judge(rows);
     assert_eq!(caveats(&judged), [CaveatKind::TooDeep]);
     assert!(judged.flips.len() == 1 && !judged.flips[0].settled);
 }

@@ -3,7 +3,7 @@
 use crate::block::{Axis, Block, Bounds, Face, Id, Pos};
 
 /// A box with its edges along the axes, in blocks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
     pub min: [f64; 3],
     pub max: [f64; 3],

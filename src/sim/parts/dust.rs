@@ -71,7 +71,7 @@ impl Engine<'_> {
         }
     }
 
-    fn target_level(&mut self, dust: Cell, ignored: Option<Cell>) -> u8 {
+    pub(in crate::sim) fn target_level(&mut self, dust: Cell, ignored: Option<Cell>) -> u8 {
         if self.is_fed(dust, None, Dust::Silent) {
             return FULL_POWER;
         }

@@ -16,7 +16,7 @@ const WEB_DRAG_HORIZONTAL: f64 = 0.25;
 /// Still falling after this many runs, it becomes an item.
 const LIFE: u8 = 100;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct FallingBlock {
     id: Id,
     bounds: Aabb,

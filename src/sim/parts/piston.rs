@@ -49,6 +49,14 @@ impl Engine<'_> {
         }
     }
 
+    /// For a piston that has power and is not extended: whether something is in its way.
+    pub(in crate::sim) fn stalled_piston(&mut self, cell: Cell) -> Option<bool> {
+        let block = self.block(cell);
+        let facing = block.facing().filter(|_| block.id.is_piston() && !block.is_on())?;
+        self.piston_has_power(cell, Some(facing))
+            .then(|| self.scan(Piston { cell, id: block.id, facing }).is_none())
+    }
+
     fn evaluate(&mut self, cell: Cell, id: Id) {
         let block = self.block(cell);
         let Some(facing) = block.facing() else {

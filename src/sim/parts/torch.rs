@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::block::Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
 use crate::block::{Block, Face, Id};
@@ -21,6 +21,8 @@ const SUPPORTS: [Face; 5] = [NegX, PosX, NegZ, PosZ, NegY];
 pub struct Burnouts {
     entries: VecDeque<(Cell, Ticks)>,
     counts: FxHashMap<Cell, u32>,
+    /// The torches that have burnt out since the restart.
+    pub refused: FxHashSet<Cell>,
 }
 
 impl Burnouts {
@@ -30,6 +32,15 @@ impl Burnouts {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.counts.clear();
+        self.refused.clear();
+    }
+
+    /// The entries that still count, by age.
+    pub fn recent(&self, now: Ticks) -> impl Iterator<Item = (Cell, Ticks)> {
+        self.entries
+            .iter()
+            .map(move |&(cell, time)| (cell, now - time))
+            .filter(|&(_, age)| age <= Burnouts::MEMORY)
     }
 
     fn forget_old(&mut self, now: Ticks) {
@@ -66,8 +77,12 @@ impl Engine<'_> {
         if torch.id == Id::LIT_TORCH && input {
             self.set(cell, Block::new(Id::UNLIT_TORCH, torch.data));
             self.burnouts.add(cell, self.now);
-        } else if torch.id == Id::UNLIT_TORCH && !input && !self.burnouts.is_burnt_out(cell) {
-            self.set(cell, Block::new(Id::LIT_TORCH, torch.data));
+        } else if torch.id == Id::UNLIT_TORCH && !input {
+            if self.burnouts.is_burnt_out(cell) {
+                self.burnouts.refused.insert(cell);
+            } else {
+                self.set(cell, Block::new(Id::LIT_TORCH, torch.data));
+            }
         }
     }
 

@@ -1,8 +1,12 @@
 //! Results in players' words. Every format that shows a sentence takes it from here.
 
+mod audit;
+
 use std::fmt::Display;
 
-use crate::block::{Block, Dimension, Id};
+pub use audit::*;
+
+use crate::block::{Block, Dimension, Id, Pos};
 use crate::load::Input;
 use crate::sim::{Act, Action, Caveat, CaveatKind, FlipTo, Load, MAX_DEPTH, TableSize};
 
@@ -100,11 +104,12 @@ pub fn block(block: Block) -> String {
     format!("{state} {id}")
 }
 
+fn at(pos: Pos, count: usize) -> String {
+    if count == 1 { format!("at {pos}") } else { format!("at {pos} (and {} more)", number(count - 1)) }
+}
+
 pub fn caveat(caveat: &Caveat) -> String {
-    let at = match caveat.count {
-        1 => format!("at {}", caveat.pos),
-        count => format!("at {} (and {} more)", caveat.pos, number(count - 1)),
-    };
+    let at = at(caveat.pos, caveat.count);
     let chunk = format!("chunk {}, reached at {},", caveat.pos.chunk(), caveat.pos);
     match caveat.kind {
         CaveatKind::TooDeep => format!(
@@ -115,6 +120,7 @@ pub fn caveat(caveat: &Caveat) -> String {
             format!("updates go on and on {at}, which would hang the server; the run stops there")
         }
         CaveatKind::Crash(id) => format!("the game would crash on the {id} {at}; it is left alone"),
+        CaveatKind::InputGone => format!("the input {at} is gone when its turn comes, and is skipped"),
         CaveatKind::Explosion => format!("TNT {at} would explode; the explosion is not simulated"),
         CaveatKind::Lava => format!("lava {at} is disturbed; in the game it flows partly at random"),
         CaveatKind::Fire => format!("fire {at} is disturbed; its spread is not simulated"),

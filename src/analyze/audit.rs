@@ -1,0 +1,304 @@
+//! The second pass: running every input that the first one found, in every source.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::find::Offered;
+use super::judge::{judge, same_outcomes};
+use super::{Audited, Judgement, Scan, Scanned, Selection, Settings, findings, label, links};
+use crate::Error;
+use crate::block::{Dimension, Pos, Turn};
+use crate::load::{Cause, Discovery, FileError, Found, Input, Problem, Source};
+use crate::progress::Progress;
+use crate::sim::{Caveat, CaveatKind, Engine, Rules, Server, TableSize};
+
+/// What to scan for. The default audits everything on a vanilla server, or on Poseidon where a
+/// `poseidon.yml` lies beside a world.
+#[derive(Clone, Debug, Default)]
+pub struct Audit {
+    /// Which inputs to run.
+    pub selection: Selection,
+    /// How to run them.
+    pub settings: Settings,
+    /// Use the server in `settings` even where a `poseidon.yml` says otherwise.
+    pub ignore_poseidon_file: bool,
+    /// Where a schematic's minimum corner goes, after `turn`.
+    pub at: Option<Pos>,
+    /// How a schematic is turned.
+    pub turn: Turn,
+    /// If not empty, these inputs are used in order on one running world, and judged as one.
+    pub sequence: Vec<Pos>,
+}
+
+/// The part of a scan that comes from some sources, which it numbers from 0.
+#[derive(Default)]
+struct Part {
+    sources: Vec<Scanned>,
+    inputs: Vec<Audited>,
+    problems: Vec<Problem>,
+    errors: Vec<FileError>,
+    offered: Offered,
+}
+
+impl Part {
+    fn append(&mut self, mut other: Part) {
+        for audited in &mut other.inputs {
+            audited.source += self.sources.len();
+            audited.broken_by.iter_mut().for_each(|breaker| breaker.source += self.sources.len());
+        }
+        self.sources.extend(other.sources);
+        self.inputs.extend(other.inputs);
+        self.problems.extend(other.problems);
+        self.errors.extend(other.errors);
+        self.offered.merge(other.offered);
+    }
+}
+
+impl Source {
+    pub(crate) fn engine(&self, dimension: Dimension, rules: Rules) -> Engine<'_> {
+        Engine::new(self.blocks(dimension), dimension, rules)
+    }
+
+    /// Runs one input at nine table sizes.
+    pub fn judge(&self, input: Input, settings: &Settings) -> Judgement {
+        judge(&mut self.engine(input.dimension, settings.rules), input, &input.uses(), settings)
+    }
+}
+
+impl Audit {
+    /// Scans every world and schematic in these files, folders and zips, on all of rayon's threads.
+    pub fn scan_paths(&self, paths: &[impl AsRef<Path>], progress: &dyn Progress) -> Result<Scan, Error> {
+        let name = paths.first().map_or(Path::new(""), AsRef::as_ref);
+        self.scan_found(name, Discovery::of(paths), progress)
+    }
+
+    /// Scans a source that is already open, where it stands: `at` and `turn` do not apply.
+    pub fn scan(&self, source: &Source, progress: &dyn Progress) -> Result<Scan, Error> {
+        self.finish(source.path(), self.scan_server(&[source], progress)?)
+    }
+
+    pub(crate) fn scan_found(
+        &self,
+        name: &Path,
+        discovery: Discovery,
+        progress: &dyn Progress,
+    ) -> Result<Scan, Error> {
+        if !self.sequence.is_empty() && discovery.found.len() > 1 {
+            return Err(Error::Invalid(
+                "a sequence runs in one world or schematic, and there are several".into(),
+            ));
+        }
+        let mut all = Part { errors: discovery.errors, ..Part::default() };
+        let (worlds, schematics): (Vec<_>, Vec<_>) = discovery.found.into_iter().partition(Found::is_world);
+        if let Some(world) =
+            worlds.first().filter(|_| schematics.is_empty() && (self.at.is_some() || self.turn != Turn::NONE))
+        {
+            return Err(Cause::unsupported("only a schematic can be placed or turned, and this is a world")
+                .in_file(&world.path)
+                .into());
+        }
+        let mut servers: BTreeMap<PathBuf, Vec<Source>> = BTreeMap::new();
+        for source in worlds.into_iter().filter_map(|found| found.open().transpose()) {
+            let source = source?;
+            let server = source.world().and_then(|world| world.layout.server_folder());
+            servers.entry(server.unwrap_or_else(|| source.path().to_owned())).or_default().push(source);
+        }
+        for worlds in servers.into_values() {
+            all.append(self.scan_server(&Vec::from_iter(&worlds), progress)?);
+        }
+        // The bar counts a lone schematic's inputs, or else the schematics.
+        let (outer, inner): (&dyn Progress, &dyn Progress) =
+            if schematics.len() > 1 { (progress, &()) } else { (&(), progress) };
+        outer.begin("Scanning schematics", schematics.len() as u64);
+        let parts = schematics
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|found| self.scan_schematic(found, inner))
+            .inspect(|_| outer.advance(1));
+        for part in parts.collect::<Vec<_>>() {
+            all.append(part?);
+        }
+        self.finish(name, all)
+    }
+
+    fn scan_schematic(&self, found: Found, progress: &dyn Progress) -> Result<Part, Error> {
+        match found
+            .open()
+            .and_then(|source| source.map(|source| source.placed(self.at, self.turn)).transpose())
+        {
+            Ok(source) => self.scan_server(&Vec::from_iter(&source), progress),
+            Err(error) => Ok(Part { errors: vec![error], ..Part::default() }),
+        }
+    }
+
+    fn selection(&self) -> Selection {
+        let inputs = if self.sequence.is_empty() { &self.selection.inputs } else { &self.sequence };
+        Selection { inputs: inputs.clone(), ..self.selection.clone() }
+    }
+
+    fn finish(&self, name: &Path, mut all: Part) -> Result<Scan, Error> {
+        if all.sources.is_empty() {
+            let nothing = || Cause::unsupported("it holds no world or schematic").in_file(name);
+            return Err(all.errors.into_iter().next().unwrap_or_else(nothing).into());
+        }
+        let selection = self.selection();
+        all.offered.check(&selection, name.to_owned())?;
+        all.problems.extend(all.errors.into_iter().map(Problem::from));
+        all.problems.sort();
+        all.problems.dedup();
+        all.inputs.sort_unstable_by_key(|audited| (audited.judgement.input, audited.source));
+        links::number_machines(&mut all.inputs, self.settings.watch);
+        Ok(Scan {
+            sources: all.sources,
+            selection,
+            settings: self.settings,
+            inputs: all.inputs,
+            problems: all.problems,
+            comparison: None,
+        })
+    }
+
+    /// Scans sources that share one table, so that an input in one can break an input in another.
+    fn scan_server(&self, sources: &[&Source], progress: &dyn Progress) -> Result<Part, Error> {
+        let (mut all, mut readable) = (Part::default(), Vec::new());
+        for &source in sources {
+            match self.scan_source(source, progress) {
+                Ok(part) => {
+                    all.append(part);
+                    readable.push(source);
+                }
+                Err(Error::File(error)) => all.errors.push(error),
+                Err(error) => return Err(error),
+            }
+        }
+        links::find_breakers(&mut all.inputs, |audited, table| {
+            let (input, uses) = (audited.judgement.input, uses(audited.judgement.input, &audited.sequence));
+            let rules = Rules { server: all.sources[audited.source].server, ..self.settings.rules };
+            let mut engine = readable[audited.source].engine(input.dimension, rules);
+            engine.visit(input.pos);
+            !same_outcomes(&engine.run(&uses, TableSize::FRESH), &engine.run(&uses, table))
+        });
+        Ok(all)
+    }
+
+    /// The server to imitate in this source, and whether a `poseidon.yml` decided that.
+    pub(crate) fn server_for(&self, source: &Source, errors: &mut Vec<FileError>) -> (Server, bool) {
+        let given = self.settings.rules.server;
+        match source
+            .world()
+            .filter(|_| !self.ignore_poseidon_file)
+            .and_then(|world| world.layout.poseidon_config())
+        {
+            None => (given, false),
+            Some(Ok(config)) => (Server::poseidon(|key| config.is_off(key)), true),
+            Some(Err(error)) => {
+                errors.push(error);
+                (Server::POSEIDON, true)
+            }
+        }
+    }
+
+    fn scan_source(&self, source: &Source, progress: &dyn Progress) -> Result<Part, Error> {
+        let search = source.search(&self.selection(), progress)?;
+        let mut errors = Vec::new();
+        let (server, server_detected) = self.server_for(source, &mut errors);
+        let settings = Settings { rules: Rules { server, ..self.settings.rules }, ..self.settings };
+        let inputs = if self.sequence.is_empty() {
+            audit_all(source, search.inputs, &settings, progress)
+        } else {
+            search.offered.check(&self.selection(), source.path().to_owned())?;
+            let sequence = self.resolve_sequence(&search.inputs)?;
+            vec![audit_one(
+                source,
+                &mut source.engine(sequence[0].dimension, settings.rules),
+                sequence[0],
+                sequence,
+                &settings,
+            )]
+        };
+        let warnings = source.world().map_or_else(Vec::new, |world| {
+            world.rest();
+            world.warnings()
+        });
+        let (path, saved_by_old_java) = (source.path().to_owned(), search.saved_by_old_java);
+        let scanned =
+            Scanned { path, extent: search.extent, server, server_detected, saved_by_old_java, warnings };
+        Ok(Part {
+            sources: vec![scanned],
+            inputs,
+            problems: source.problems(),
+            errors,
+            offered: search.offered,
+        })
+    }
+
+    /// The sequence's inputs, in the one dimension that has them all.
+    fn resolve_sequence(&self, found: &[Input]) -> Result<Vec<Input>, Error> {
+        let resolve = |inputs: &[Input]| {
+            self.sequence.iter().map(|&pos| inputs.iter().find(|input| input.pos == pos).copied()).collect()
+        };
+        let mut complete = found.chunk_by(|a, b| a.dimension == b.dimension).filter_map(resolve);
+        match (complete.next(), complete.next()) {
+            (Some(sequence), None) => Ok(sequence),
+            (None, _) => Err(Error::Invalid("the inputs of a sequence must be in one dimension".into())),
+            _ => Err(Error::Invalid(
+                "more than one dimension has inputs at those positions; select one".into(),
+            )),
+        }
+    }
+}
+
+fn audit_all(
+    source: &Source,
+    mut inputs: Vec<Input>,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Vec<Audited> {
+    progress.begin("Running inputs", inputs.len() as u64);
+    // Neighbours run one after another, while the chunks that they share are still cached.
+    inputs.sort_by_key(|input| (input.dimension, input.pos.chunk().region(), input.pos.chunk()));
+    let mut audited = Vec::with_capacity(inputs.len());
+    for inputs in inputs.chunk_by(|a, b| a.dimension == b.dimension) {
+        let new_engine = || source.engine(inputs[0].dimension, settings.rules);
+        let results = inputs
+            .par_iter()
+            .map_init(new_engine, |engine, &input| audit_one(source, engine, input, Vec::new(), settings));
+        audited.par_extend(results.inspect(|_| progress.advance(1)));
+    }
+    audited
+}
+
+fn uses(input: Input, sequence: &[Input]) -> Vec<Pos> {
+    if sequence.is_empty() { input.uses() } else { sequence.iter().map(|input| input.pos).collect() }
+}
+
+fn audit_one(
+    source: &Source,
+    engine: &mut Engine,
+    input: Input,
+    sequence: Vec<Input>,
+    settings: &Settings,
+) -> Audited {
+    let uses = uses(input, &sequence);
+    let mut judgement = judge(engine, input, &uses, settings);
+    // A lever that has gone gets no second flip, and that is no surprise. Any other gap is one.
+    let expected = if sequence.is_empty() { &uses[..1] } else { &uses };
+    let mut made = judgement.flips.iter().map(|flip| flip.input).peekable();
+    if let Some(&pos) = expected.iter().find(|&pos| made.next_if_eq(pos).is_none()) {
+        judgement.caveats.push(Caveat { kind: CaveatKind::InputGone, pos, count: 1 });
+    }
+    Audited {
+        source: 0,
+        findings: findings::diagnose(engine, &uses, settings.table),
+        judgement,
+        sequence,
+        sign: label::nearest_sign(source, input),
+        teleport: label::standing_spot(&mut *source.blocks(input.dimension), input.pos),
+        machine: None,
+        broken_by: Vec::new(),
+        breaks_itself: false,
+        trend: None,
+    }
+}

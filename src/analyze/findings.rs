@@ -1,0 +1,138 @@
+//! What else a run shows, besides its order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::block::{Id, Pos};
+use crate::sim::{Engine, Flip, TableSize, Ticks};
+
+/// Something to go and look at. The more serious kinds sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// There are more of this block than there were.
+    Duplicated(Id),
+    /// A moving block never lands.
+    Stuck,
+    /// There are fewer of this block than there were.
+    Destroyed(Id),
+    /// The build repeats itself for ever, with this period.
+    Clock(Ticks),
+    /// A torch switches too often and stays out.
+    Burnout,
+    /// A piston has power and room, but no update made it extend.
+    MissedUpdate,
+    /// A piston has power, but cannot push.
+    Blocked,
+    /// Dust was saved at a level that its surroundings do not give it.
+    StaleDust,
+}
+
+/// One kind of thing that a run shows, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    /// What it shows.
+    pub kind: FindingKind,
+    /// The lowest of the positions involved.
+    pub pos: Pos,
+    /// How many blocks are involved.
+    pub count: usize,
+}
+
+#[derive(Default)]
+struct Findings(BTreeMap<FindingKind, BTreeSet<Pos>>);
+
+impl Findings {
+    fn add(&mut self, kind: FindingKind, positions: impl IntoIterator<Item = Pos>) {
+        for pos in positions {
+            self.0.entry(kind).or_default().insert(pos);
+        }
+    }
+}
+
+/// Makes the run once more, stopping to look round. The engine has just judged the same uses.
+pub(super) fn diagnose(engine: &mut Engine, uses: &[Pos], table: TableSize) -> Vec<Finding> {
+    let mut found = Findings::default();
+    engine.restart(table);
+    found.add(FindingKind::StaleDust, engine.stale_dust());
+    let (mut stalled, mut unsettled) = (Vec::new(), Vec::new());
+    for (index, &input) in uses.iter().enumerate() {
+        let Some(flip) = engine.flip(input) else { continue };
+        if flip.settled {
+            stalled.extend(engine.stalled_pistons(&flip.changed));
+            found.add(
+                FindingKind::Stuck,
+                flip.changed
+                    .iter()
+                    .filter(|change| change.now.id == Id::MOVING_BLOCK)
+                    .map(|change| change.pos),
+            );
+            count_blocks(&flip, &mut found);
+        } else {
+            unsettled.push((index, flip));
+        }
+    }
+    found.add(FindingKind::Burnout, engine.burnt_out_torches());
+
+    let clock = unsettled.iter().find_map(|(index, flip)| {
+        engine.run(&uses[..=*index], table);
+        let period = engine.period()?;
+        let last_round = flip.acts.iter().filter(|act| act.tick + period > flip.ticks);
+        Some((period, last_round.map(|act| act.pos).min().unwrap_or(flip.input)))
+    });
+    if let Some((period, pos)) = clock {
+        found.add(FindingKind::Clock(period), [pos]);
+    }
+
+    // A piston that was saved stalled is not this input's doing.
+    engine.restart(table);
+    for (pos, blocked) in stalled.into_iter().filter(|&(pos, _)| !engine.is_stalled_piston(pos)) {
+        found.add(if blocked { FindingKind::Blocked } else { FindingKind::MissedUpdate }, [pos]);
+    }
+    found
+        .0
+        .into_iter()
+        .filter_map(|(kind, at)| Some(Finding { kind, pos: *at.first()?, count: at.len() }))
+        .collect()
+}
+
+/// The item that a block stands for, and how many of it. `None` for what comes and goes freely.
+fn item(id: Id) -> Option<(Id, usize)> {
+    match id {
+        Id::AIR
+        | Id::PISTON_HEAD
+        | Id::MOVING_BLOCK
+        | Id::FIRE
+        | Id::SNOW_LAYER
+        | Id::TALL_GRASS
+        | Id::PORTAL => None,
+        _ if id.is_water() || id.is_lava() => None,
+        Id::UNLIT_TORCH => Some((Id::LIT_TORCH, 1)),
+        Id::UNLIT_REPEATER => Some((Id::LIT_REPEATER, 1)),
+        Id::FARMLAND => Some((Id::DIRT, 1)),
+        Id::DOUBLE_SLAB => Some((Id::SLAB, 2)),
+        _ => Some((id, 1)),
+    }
+}
+
+/// Blocks that only moved cancel out. The positions given are cells that lost or gained the rest.
+fn count_blocks(flip: &Flip, found: &mut Findings) {
+    let mut cells: BTreeMap<Id, [Vec<Pos>; 2]> = BTreeMap::new();
+    for change in flip.changed.iter().filter(|change| item(change.saved.id) != item(change.now.id)) {
+        for (side, block) in [change.saved, change.now].into_iter().enumerate() {
+            if let Some((id, count)) = item(block.id) {
+                cells.entry(id).or_default()[side].extend(vec![change.pos; count]);
+            }
+        }
+    }
+    // What TNT or lava does to its surroundings is no news, and has a caveat already.
+    let explodes = cells.get(&Id::TNT).is_some_and(|[lost, gained]| lost.len() > gained.len());
+    let lava = flip.changed.iter().any(|change| change.saved.id.is_lava() || change.now.id.is_lava());
+    for (id, [lost, gained]) in cells {
+        if !explodes && !lava {
+            found.add(FindingKind::Destroyed(id), lost.iter().skip(gained.len()).copied());
+        }
+        if !(lava && matches!(id, Id::COBBLESTONE | Id::OBSIDIAN)) {
+            found.add(FindingKind::Duplicated(id), gained.iter().skip(lost.len()).copied());
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Telling what a file is by its content.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+
+use flate2::read::GzDecoder;
+use serde::de::IgnoredAny;
+
+use super::inflate::read_bounded;
+use super::nbt::{COMPOUND, Nbt};
+use super::tree::Tree;
+use super::{Cause, Schematic, mcedit};
+
+/// What a file's first bytes say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signature {
+    Zip,
+    Gzip,
+    Nbt,
+    /// Region files have no signature.
+    None,
+}
+
+pub fn signature(tree: &Tree, path: &Path) -> Result<Signature, Cause> {
+    let mut start = Vec::new();
+    tree.open(path)?.take(4).read_to_end(&mut start)?;
+    Ok(match start[..] {
+        [] => return Err(Cause::damaged("the file is empty")),
+        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Signature::Zip,
+        [0x1f, 0x8b, ..] => Signature::Gzip,
+        // The root's name is short, so its length begins with a zero.
+        [COMPOUND, 0, ..] => Signature::Nbt,
+        _ => Signature::None,
+    })
+}
+
+/// The file's content, unpacked as it is read.
+fn unpacked(tree: &Tree, path: &Path) -> Result<Box<dyn Read>, Cause> {
+    let (signature, file) = (signature(tree, path)?, tree.open(path)?);
+    Ok(if signature == Signature::Gzip { Box::new(GzDecoder::new(file)) } else { file })
+}
+
+/// Whether the file begins as NBT does. It is cheap, so that a folder's logs can be passed over.
+pub fn looks_like_nbt(tree: &Tree, path: &Path) -> bool {
+    let mut start = [0; 2];
+    unpacked(tree, path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == [COMPOUND, 0]
+}
+
+pub enum NbtFile {
+    LevelDat,
+    Schematic(Schematic),
+    /// With the cause to give if it was meant to be one of those.
+    Other(Cause),
+}
+
+/// Bytes after the gzip stream, or after the NBT, are ignored.
+pub fn read_nbt_file(tree: &Tree, path: &Path) -> Result<NbtFile, Cause> {
+    let bytes = read_bounded(unpacked(tree, path)?)?;
+    let nbt = Nbt::check(&bytes)?;
+    let tags: BTreeMap<String, IgnoredAny> = nbt.parse()?;
+    let has = |name: &str| tags.contains_key(name);
+    let later = |format: &str| {
+        Err(Cause::unsupported(format!("it is {format}, a later format that is not supported yet")))
+    };
+    if has("Palette") || has("Schematic") {
+        later("a Sponge schematic (.schem)")
+    } else if has("Regions") {
+        later("a Litematica schematic (.litematic)")
+    } else if has("size") && has("blocks") {
+        later("a structure file (.nbt)")
+    } else if has("Blocks") {
+        mcedit::read(nbt).map(NbtFile::Schematic)
+    } else if has("Data") && !has("Width") {
+        Ok(NbtFile::LevelDat)
+    } else {
+        let names = tags.keys().take(5).map(String::as_str).collect::<Vec<_>>().join(", ");
+        Ok(NbtFile::Other(Cause::unsupported(format!(
+            "it is NBT, but neither a schematic nor a level.dat (its tags: {names})"
+        ))))
+    }
+}

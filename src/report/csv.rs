@@ -1,0 +1,81 @@
+//! A scan as CSV: one row for each input.
+
+use std::io::{self, Write};
+
+use super::words;
+use crate::analyze::{Scan, Trend, Verdict};
+use crate::load::Input;
+
+const HEADER: [&str; 18] = [
+    "source",
+    "dimension",
+    "x",
+    "y",
+    "z",
+    "kind",
+    "verdict",
+    "change",
+    "sign",
+    "teleport",
+    "machine",
+    "broken_by",
+    "breaks_at",
+    "grows_table_to",
+    "acts",
+    "updates",
+    "findings",
+    "caveats",
+];
+
+/// A spreadsheet runs a cell that starts like a formula. An apostrophe marks it as text.
+fn as_text(text: impl std::fmt::Display) -> String {
+    let text = words::printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+fn identity(source: &std::path::Path, input: Input, verdict: Verdict, change: &str) -> Vec<String> {
+    let Input { dimension, pos, kind } = input;
+    let fields: [&dyn ToString; 7] =
+        [&dimension, &pos.x, &pos.y, &pos.z, &kind, &verdict.to_string().replace(' ', "-"), &change];
+    std::iter::once(as_text(source.display())).chain(fields.map(ToString::to_string)).collect()
+}
+
+pub fn write(out: &mut impl Write, scan: &Scan) -> io::Result<()> {
+    // Rows are built in memory, so that a closed pipe comes back as the plain error that it is.
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(HEADER)?;
+    for audited in &scan.inputs {
+        let judged = &audited.judgement;
+        let change = match audited.trend {
+            None => "",
+            Some(Trend::New) => "new",
+            Some(Trend::Worse(_)) => "worse",
+            Some(Trend::Better(_)) => "better",
+        };
+        let mut row = identity(&scan.sources[audited.source].path, judged.input, judged.verdict, change);
+        row.extend([
+            as_text(audited.sign.as_deref().unwrap_or_default()),
+            words::teleport(audited.teleport),
+            audited.machine.map(|machine| machine.to_string()).unwrap_or_default(),
+            as_text(words::join(
+                audited.broken_by.iter().map(|breaker| {
+                    format!("{} (table {})", words::breaker(breaker, audited, scan), breaker.table)
+                }),
+                "; ",
+            )),
+            words::join(audited.breaks_at(), " "),
+            judged.grows_table_to.to_string(),
+            judged.flips.iter().map(|flip| flip.acts.len()).sum::<usize>().to_string(),
+            audited.lag().to_string(),
+            words::join(audited.findings.iter().map(words::finding), "; "),
+            words::join(judged.caveats.iter().map(words::caveat), "; "),
+        ]);
+        writer.write_record(row)?;
+    }
+    for gone in scan.comparison.iter().flat_map(|comparison| &comparison.gone) {
+        let mut row = identity(&gone.source, gone.input, gone.verdict, "gone");
+        row.resize(HEADER.len(), String::new());
+        writer.write_record(row)?;
+    }
+    out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+}

@@ -1,0 +1,177 @@
+//! The first screen of a text report: what was read, and what to go and look at.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::mem::discriminant;
+
+use super::text::by_machine;
+use super::words::{self, printable};
+use super::{ALARM, BOLD, DIM, Detail, NOTICE, verdict_style};
+use crate::analyze::{Audited, Comparison, Finding, Scan, Trend, Verdict};
+use crate::sim::TableSize;
+
+const MOST_LINES: usize = 5;
+const MOST_OF_A_KIND: usize = 2;
+/// Fewer block updates than this in a flip are not worth an admin's time.
+const LAG_WORTH_NAMING: u64 = 10_000;
+
+/// `ranked` is the scan's inputs, worst first.
+pub fn write(out: &mut impl Write, scan: &Scan, ranked: &[&Audited], detail: Detail) -> io::Result<()> {
+    writeln!(out, "{}", printable(words::heading(scan)))?;
+    write_tally(out, ranked)?;
+    let notes =
+        words::notes(scan).into_iter().map(|note| format!("{NOTICE}warning:{NOTICE:#} {}", printable(note)));
+    detail.write_list(out, "", &Vec::from_iter(notes), MOST_LINES, "warnings")?;
+    let problems = scan
+        .problems
+        .iter()
+        .map(|problem| format!("{ALARM}problem:{ALARM:#} {}", printable(words::problem(problem))));
+    detail.write_list(out, "", &Vec::from_iter(problems), MOST_LINES, "problems")?;
+    if let Some(comparison) = &scan.comparison {
+        write_changes(out, scan, ranked, comparison, detail)?;
+    }
+    // One input's own entry says it all, and a nightly job wants only the changes.
+    if scan.inputs.len() > 1 && (scan.comparison.is_none() || detail == Detail::Everything) {
+        write_faults(out, scan, ranked, detail)?;
+        write_findings(out, scan, ranked, detail)?;
+        write_growth(out, scan, detail)?;
+        write_lag(out, scan, detail)?;
+    }
+    Ok(())
+}
+
+fn write_tally(out: &mut impl Write, ranked: &[&Audited]) -> io::Result<()> {
+    if ranked.is_empty() {
+        return writeln!(out, "No lever, button or pressure plate in what was read.");
+    }
+    let tally = ranked.chunk_by(|a, b| a.judgement.verdict == b.judgement.verdict).map(|inputs| {
+        let verdict = inputs[0].judgement.verdict;
+        let style = verdict_style(verdict);
+        format!("{style}{} {verdict}{style:#}", words::number(inputs.len()))
+    });
+    writeln!(out, "{}", words::join(tally, ", "))
+}
+
+fn write_section(
+    out: &mut impl Write,
+    title: &str,
+    lines: &[String],
+    most: usize,
+    detail: Detail,
+) -> io::Result<()> {
+    if !lines.is_empty() {
+        writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
+    }
+    detail.write_list(out, "  ", lines, most, "")
+}
+
+fn write_changes(
+    out: &mut impl Write,
+    scan: &Scan,
+    ranked: &[&Audited],
+    comparison: &Comparison,
+    detail: Detail,
+) -> io::Result<()> {
+    let mut lines: [Vec<String>; 4] = Default::default();
+    for (audited, trend) in ranked.iter().filter_map(|audited| Some((audited, audited.trend?))) {
+        let kind = match trend {
+            Trend::Worse(_) => 0,
+            Trend::New => 1,
+            Trend::Better(_) => 2,
+        };
+        lines[kind].push(format!(
+            "{}: {}",
+            words::named(audited, scan),
+            words::trend(trend, audited.judgement.verdict)
+        ));
+    }
+    let from = |gone: &crate::analyze::Gone| {
+        if scan.sources.len() > 1 {
+            format!(" in {}", printable(gone.source.display()))
+        } else {
+            String::new()
+        }
+    };
+    lines[3] = comparison
+        .gone
+        .iter()
+        .map(|gone| format!("{}{}: gone; was {}", words::input(gone.input), from(gone), gone.verdict))
+        .collect();
+
+    let counts = lines.iter().zip(["worse", "new", "better", "gone"]).filter(|(lines, _)| !lines.is_empty());
+    let counts =
+        words::join(counts.map(|(lines, what)| format!("{} {what}", words::number(lines.len()))), ", ");
+    let summary = if counts.is_empty() { "nothing new, worse or gone" } else { &counts };
+    writeln!(out, "\n{BOLD}Since {}: {summary}{BOLD:#}", printable(comparison.baseline.display()))?;
+    lines.iter().try_for_each(|lines| detail.write_list(out, "  ", lines, MOST_LINES, ""))
+}
+
+fn write_faults(out: &mut impl Write, scan: &Scan, ranked: &[&Audited], detail: Detail) -> io::Result<()> {
+    let faulty =
+        &ranked[..ranked.partition_point(|audited| audited.judgement.verdict == Verdict::OutcomeVaries)];
+    let (now, later) = faulty.split_at(faulty.partition_point(|audited| audited.can_be_broken()));
+    for (title, inputs) in [("Breaks in use", now), ("Would break at another table size", later)] {
+        let lines = by_machine(inputs).into_iter().map(|machine| {
+            let (first, fault) = (machine[0], printable(words::fault(machine[0], scan).unwrap_or_default()));
+            let others = if machine.len() > 1 {
+                format!(", and {} of its machine", words::count(machine.len() - 1, "more input"))
+            } else {
+                String::new()
+            };
+            format!(
+                "{}{others}  {DIM}{}{DIM:#}\n    {fault}",
+                words::named(first, scan),
+                words::teleport(first.teleport)
+            )
+        });
+        write_section(out, title, &Vec::from_iter(lines), MOST_LINES, detail)?;
+    }
+    Ok(())
+}
+
+/// Each finding once, however many inputs show it, and only the largest few of each kind.
+fn write_findings(out: &mut impl Write, scan: &Scan, ranked: &[&Audited], detail: Detail) -> io::Result<()> {
+    let mut seen = BTreeSet::new();
+    let mut found: Vec<(&Finding, &Audited)> = ranked
+        .iter()
+        .flat_map(|&audited| audited.findings.iter().map(move |finding| (finding, audited)))
+        .collect();
+    found.retain(|(finding, audited)| {
+        seen.insert((audited.source, audited.judgement.input.dimension, finding.kind, finding.pos))
+    });
+    found.sort_by_key(|(finding, _)| finding.kind);
+    if !found.is_empty() {
+        writeln!(out, "\n{BOLD}Worth a look{BOLD:#}")?;
+    }
+    for kind in found.chunk_by_mut(|a, b| discriminant(&a.0.kind) == discriminant(&b.0.kind)) {
+        kind.sort_by_key(|(finding, _)| Reverse(finding.count));
+        let lines = kind.iter().map(|(finding, audited)| {
+            format!("{}{DIM}; see the {}{DIM:#}", words::finding(finding), words::named(audited, scan))
+        });
+        detail.write_list(out, "  ", &Vec::from_iter(lines), MOST_OF_A_KIND, "of that kind")?;
+    }
+    Ok(())
+}
+
+fn write_growth(out: &mut impl Write, scan: &Scan, detail: Detail) -> io::Result<()> {
+    let (table, growers) = scan.largest_table();
+    if table == TableSize::FRESH {
+        return writeln!(out, "\nNone of these inputs grows the table past {table}.");
+    }
+    let lines: Vec<_> = growers.into_iter().map(|audited| words::named(audited, scan)).collect();
+    write_section(out, &format!("Grows the table furthest, to {table}"), &lines, MOST_OF_A_KIND, detail)
+}
+
+fn write_lag(out: &mut impl Write, scan: &Scan, detail: Detail) -> io::Result<()> {
+    let mut laggy: Vec<_> = scan.inputs.iter().filter(|audited| audited.lag() >= LAG_WORTH_NAMING).collect();
+    laggy.sort_by_key(|audited| Reverse(audited.lag()));
+    let lines = laggy.into_iter().map(|audited| {
+        format!(
+            "{}: {} in one flip",
+            words::named(audited, scan),
+            words::count(audited.lag(), "block update")
+        )
+    });
+    write_section(out, "Laggiest", &Vec::from_iter(lines), MOST_OF_A_KIND, detail)
+}

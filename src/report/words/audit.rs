@@ -1,0 +1,165 @@
+//! Sentences about a whole scan, and about what it found for each input.
+
+use super::{at, count, input, join, printable, tables};
+use crate::analyze::{
+    Audited, Breaker, Extent, Finding, FindingKind, Scan, Scanned, Selection, Trend, Verdict,
+};
+use crate::block::Pos;
+use crate::load::Problem;
+use crate::sim::{Java, Server};
+
+/// What was read and what was assumed.
+pub fn heading(scan: &Scan) -> String {
+    let (mut worlds, mut regions, mut chunks) = (0_usize, 0, 0);
+    for source in &scan.sources {
+        if let Extent::World { regions: more_regions, chunks: more_chunks } = source.extent {
+            (worlds, regions, chunks) = (worlds + 1, regions + more_regions, chunks + more_chunks);
+        }
+    }
+    let map = format!("{}, {}", count(regions, "region"), count(chunks, "chunk"));
+    let read = match &scan.sources[..] {
+        [Scanned { path, extent: Extent::Schematic(bounds), .. }] => {
+            format!("{}: schematic from {} to {}", path.display(), bounds.min, bounds.max)
+        }
+        [Scanned { path, .. }] => format!("{}: {map}", path.display()),
+        sources if worlds == 0 => count(sources.len(), "schematic"),
+        sources if worlds == sources.len() => format!("{}: {map}", count(worlds, "world")),
+        sources => {
+            format!("{} and {}: {map}", count(worlds, "world"), count(sources.len() - worlds, "schematic"))
+        }
+    };
+    let mut servers: Vec<String> = scan.sources.iter().map(server).collect();
+    servers.sort();
+    servers.dedup();
+    let inputs = match &scan.inputs[..] {
+        [only] if !only.sequence.is_empty() => format!("a sequence of {}", count(only.sequence.len(), "use")),
+        inputs => count(inputs.len(), "input"),
+    };
+    format!(
+        "{read}, {inputs}; assuming {} on {}, table size {}",
+        join(servers, " or "),
+        scan.settings.rules.java,
+        scan.settings.table
+    )
+}
+
+fn server(source: &Scanned) -> String {
+    let off =
+        source.server.options_off().map(|key| format!(", {} off", key.rsplit('.').nth(1).unwrap_or(key)));
+    if source.server_detected && source.server != Server::VANILLA {
+        format!("{} (from poseidon.yml{})", source.server, join(off, ""))
+    } else {
+        source.server.to_string()
+    }
+}
+
+/// What could make the whole report wrong.
+pub fn notes(scan: &Scan) -> Vec<String> {
+    let mut notes = Vec::new();
+    let old_java: Vec<_> = scan
+        .sources
+        .iter()
+        .filter(|source| source.saved_by_old_java)
+        .map(|source| source.path.display())
+        .collect();
+    if !old_java.is_empty() && scan.settings.rules.java == Java::Eight {
+        let which =
+            if scan.sources.len() > 1 { format!(" of {}", join(old_java, ", ")) } else { String::new() };
+        notes.push(format!("the chunks{which} were last saved by Java 7 or earlier; if the server still runs on that, use --java 7"));
+    }
+    for source in &scan.sources {
+        let which =
+            if scan.sources.len() > 1 { format!("{}: ", source.path.display()) } else { String::new() };
+        notes.extend(source.warnings.iter().map(|warning| format!("{which}{warning}")));
+    }
+    notes
+}
+
+pub fn problem(problem: &Problem) -> String {
+    let chunk = problem.chunk.map(|chunk| format!(", chunk {chunk}")).unwrap_or_default();
+    format!("{}{chunk}: {}", problem.file.display(), problem.reason)
+}
+
+/// An input with its sign, and its source if there are several. Safe for a terminal.
+pub fn named(audited: &Audited, scan: &Scan) -> String {
+    let sequence = if audited.sequence.is_empty() { "" } else { "sequence from the " };
+    let sign = audited.sign.as_ref().map(|text| format!(" \"{text}\"")).unwrap_or_default();
+    let source = if scan.sources.len() > 1 {
+        format!(" in {}", scan.sources[audited.source].path.display())
+    } else {
+        String::new()
+    };
+    printable(format!("{sequence}{}{sign}{source}", input(audited.judgement.input)))
+}
+
+pub fn teleport(pos: Pos) -> String {
+    format!("/tp {} {} {}", pos.x, pos.y, pos.z)
+}
+
+pub fn breaker(breaker: &Breaker, victim: &Audited, scan: &Scan) -> String {
+    let source = if breaker.source == victim.source {
+        String::new()
+    } else {
+        format!(" in {}", scan.sources[breaker.source].path.display())
+    };
+    format!("{}{source}", input(breaker.input))
+}
+
+/// For an input whose outcome varies: when it breaks.
+pub fn fault(audited: &Audited, scan: &Scan) -> Option<String> {
+    let when = match &audited.broken_by[..] {
+        _ if audited.judgement.verdict != Verdict::OutcomeVaries => return None,
+        [nearest, others @ ..] => {
+            let others = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", or one of {} further away", others.len())
+            };
+            format!(
+                "once the {} has been used (table {}){others}",
+                breaker(nearest, audited, scan),
+                nearest.table
+            )
+        }
+        [] if audited.breaks_itself => {
+            format!("once it has been used itself (table {})", audited.judgement.grows_table_to)
+        }
+        [] => {
+            let among = if scan.selection == Selection::default() { "here" } else { "of those selected" };
+            format!("at {}, to which no input {among} grows it", tables(&audited.breaks_at()))
+        }
+    };
+    Some(format!("works after a restart; breaks {when}"))
+}
+
+pub fn finding(finding: &Finding) -> String {
+    let at = at(finding.pos, finding.count);
+    match finding.kind {
+        FindingKind::Duplicated(id) => format!("{id} is duplicated {at}"),
+        FindingKind::Destroyed(id) => format!("{id} {at} is destroyed"),
+        FindingKind::Stuck => format!("a moving block {at} never lands"),
+        FindingKind::Clock(period) => {
+            format!("a clock {at} never settles: its period is {}", count(period.0, "tick"))
+        }
+        FindingKind::Burnout => format!("a torch {at} burns out"),
+        FindingKind::MissedUpdate => {
+            format!("a piston {at} is left powered but not extended, for want of an update")
+        }
+        FindingKind::Blocked => format!("a piston {at} is left powered but blocked"),
+        FindingKind::StaleDust => format!("dust {at} was saved at a level that its sources do not give it"),
+    }
+}
+
+pub fn trend(trend: Trend, verdict: Verdict) -> String {
+    match trend {
+        Trend::New => format!("new; {verdict}"),
+        Trend::Worse(was) if was == verdict => {
+            format!("worse; {verdict}, and now an input can bring that about")
+        }
+        Trend::Better(was) if was == verdict => {
+            format!("better; {verdict}, but no input brings that about any more")
+        }
+        Trend::Worse(was) => format!("worse; {verdict}, was {was}"),
+        Trend::Better(was) => format!("better; {verdict}, was {was}"),
+    }
+}

@@ -1,0 +1,107 @@
+//! What a nightly job relies on: output files, baselines, threads and the schema.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::common::{DEMO, demo_copy, run, run_with};
+
+#[test]
+fn an_output_file_takes_its_format_from_its_name() {
+    let folder = TempDir::new().unwrap();
+    for (name, format) in [("a.JSON", "json"), ("a.csv", "csv"), ("a.txt", "text")] {
+        let file = folder.path().join(name);
+        assert_eq!(run_with(&format!("{DEMO} --quiet --output {{}}"), &[&file]).out, "");
+        assert_eq!(fs::read_to_string(file).unwrap(), run(&format!("{DEMO} --format {format}")).out);
+    }
+}
+
+#[test]
+fn an_output_never_replaces_an_input_or_a_good_report() {
+    let (world, folder) = (demo_copy(), TempDir::new().unwrap());
+    for name in ["level.dat", "region/r.0.0.mcr", "region/../report.json"] {
+        run_with("{} --output {}", &[world.path(), &world.path().join(name)]).is_refused("cannot write");
+    }
+    let (door, report) = (folder.path().join("door.schematic"), folder.path().join("report.json"));
+    fs::copy("testworlds/piston-door.schematic", &door).unwrap();
+    run_with("{} --output {}", &[folder.path(), &door]).is_refused("one of the files being read");
+    fs::write(&report, "yesterday").unwrap();
+    run_with("{} --baseline {} --output {}", &[&door, &report, &report])
+        .is_refused("one of the files being read");
+    run_with("nowhere --output {}", &[&report]).is_refused("nowhere");
+    assert_eq!(
+        (fs::read_to_string(report).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
+        ("yesterday".into(), 2)
+    );
+}
+
+/// Scans the demo world against its own report, after an edit to that report.
+fn against(flags: &str, edit: impl FnOnce(&mut Value)) -> crate::common::Finished {
+    let (folder, mut report) = (TempDir::new().unwrap(), run(&format!("{DEMO} --format json")).json());
+    edit(&mut report);
+    let baseline = folder.path().join("old.json");
+    fs::write(&baseline, report.to_string()).unwrap();
+    run_with(&format!("{DEMO}/level.dat --fail-on outcome-varies {flags} --baseline {{}}"), &[&baseline])
+}
+
+#[test]
+fn with_a_baseline_only_the_new_and_the_worse_fail() {
+    assert_eq!(against("", |_| {}).says("nothing new, worse or gone").status, 0);
+    assert_eq!(against("--region 0,0", |_| {}).says("nothing new, worse or gone").status, 0);
+    assert_eq!(
+        against("", |old| old["inputs"][0]["verdict"] = json!("stable"))
+            .says("worse; outcome varies, was stable")
+            .status,
+        1
+    );
+    assert_eq!(
+        against("", |old| old["inputs"][0]["broken_by"] = json!([]))
+            .says("now an input can bring that about")
+            .status,
+        1
+    );
+    assert_eq!(
+        against("", |old| old["inputs"][1]["verdict"] = json!("outcome-varies")).says("1 better").status,
+        0
+    );
+    let moved = |old: &mut Value| old["inputs"][0]["pos"] = json!([1, 2, 3]);
+    assert_eq!(against("", moved).says("1 new, 1 gone").says("lever at 1,2,3: gone").status, 1);
+    against("--format csv", moved).says("1,2,3,lever,outcome-varies,gone");
+    let report = against("--format json", moved).json();
+    assert_eq!(
+        (&report["inputs"][0]["change"]["trend"], &report["gone"][0]["pos"]),
+        (&json!("new"), &json!([1, 2, 3]))
+    );
+    against("", |old| old["schema"] = json!(2)).is_refused("schema 2");
+    against("", |old| old["inputs"] = json!(7)).is_refused("old.json: not a report from --format json");
+}
+
+#[test]
+fn a_baseline_may_be_saved_as_windows_saves_it() {
+    let folder = TempDir::new().unwrap();
+    let baseline = folder.path().join("old.json");
+    let text = format!("\u{feff}{:#}", run(&format!("{DEMO} --format json")).json()).replace('\n', "\r\n");
+    for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        fs::write(&baseline, bytes).unwrap();
+        run_with(&format!("{DEMO} --baseline {{}}"), &[&baseline]).says("nothing new, worse or gone");
+    }
+}
+
+#[test]
+fn threads_never_show_in_a_report() {
+    for format in ["text", "json", "csv"] {
+        let with = |threads| run(&format!("testworlds --all --format {format} --threads {threads}")).out;
+        assert_eq!(with(1), with(5));
+    }
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    let published = fs::read_to_string("docs/report.schema.json").unwrap();
+    assert_eq!(
+        run("schema").json(),
+        serde_json::from_str::<Value>(&published).unwrap(),
+        "run: dust-scan schema > docs/report.schema.json"
+    );
+}
