@@ -11,11 +11,12 @@ mod progress;
 mod report;
 mod sim;
 
+pub use analyze::place::{Build, Fit, Spot, Sweep};
 pub use analyze::{
     Audit, Audited, Baseline, Breaker, Comparison, Extent, Finding, FindingKind, Gone, Judgement, Scan,
     Scanned, Selection, Settings, Trend, Variant, Verdict, Watch,
 };
-pub use block::{Block, Bounds, ChunkPos, Dimension, Id, InputKind, Pos, RegionPos, Turn};
+pub use block::{Block, Bounds, ChunkPos, Dimension, Id, InputKind, Orientation, Pos, RegionPos, Turn};
 pub use error::Error;
 pub use load::{Cause, FileError, Input, Problem, Schematic, Source};
 pub use progress::Progress;

@@ -111,8 +111,27 @@ fn large_maps(scratch: &Path) {
     }
 }
 
+fn sweeps(scratch: &Path) {
+    let shared = ["mgdoorv5_1", "airlock"].map(|name| format!("../shared/schematics/{name}.schematic"));
+    for build in shared
+        .iter()
+        .map(String::as_str)
+        .filter(|path| Path::new(path).exists())
+        .chain(["testworlds/piston-door.schematic"])
+    {
+        let cost =
+            process::run(&format!("place {build} --to 0..255,64,0..255 --quiet"), &scratch.join("map.txt"));
+        println!(
+            "{build}: 256 by 256 placements in {:.1} s of CPU, peak {:.0} MB",
+            cost.cpu, cost.peak_megabytes
+        );
+    }
+}
+
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
     real_worlds();
-    large_maps(tempfile::tempdir().unwrap().path());
+    let scratch = tempfile::tempdir().unwrap();
+    sweeps(scratch.path());
+    large_maps(scratch.path());
 }

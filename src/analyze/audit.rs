@@ -183,8 +183,18 @@ impl Audit {
         Ok(all)
     }
 
+    /// The settings for one source on its own, where a `poseidon.yml` that cannot be read is an error.
+    pub(crate) fn settings_for(&self, source: &Source) -> Result<Settings, Error> {
+        let mut errors = Vec::new();
+        let (server, _) = self.server_for(source, &mut errors);
+        errors.pop().map_or(
+            Ok(Settings { rules: Rules { server, ..self.settings.rules }, ..self.settings }),
+            |error| Err(error.into()),
+        )
+    }
+
     /// The server to imitate in this source, and whether a `poseidon.yml` decided that.
-    pub(crate) fn server_for(&self, source: &Source, errors: &mut Vec<FileError>) -> (Server, bool) {
+    fn server_for(&self, source: &Source, errors: &mut Vec<FileError>) -> (Server, bool) {
         let given = self.settings.rules.server;
         match source
             .world()

@@ -102,6 +102,10 @@ impl Watch {
         flip.acts.iter().filter(move |act| self.contains(act.actor))
     }
 
+    pub(crate) fn same_orders(self, a: &[Flip], b: &[Flip]) -> bool {
+        all_flips(a, b, |a, b| self.same_order(a, b))
+    }
+
     pub(crate) fn same_order(self, a: &Flip, b: &Flip) -> bool {
         self.acts(a).map(Act::key).eq(self.acts(b).map(Act::key))
     }
@@ -123,7 +127,7 @@ fn same_outcome(a: &Flip, b: &Flip) -> bool {
     a.changed == b.changed && (a.acts == b.acts || firings(a) == firings(b))
 }
 
-pub(super) fn same_outcomes(a: &[Flip], b: &[Flip]) -> bool {
+pub fn same_outcomes(a: &[Flip], b: &[Flip]) -> bool {
     all_flips(a, b, same_outcome)
 }
 
@@ -148,9 +152,7 @@ pub(super) fn judge(engine: &mut Engine, input: Input, uses: &[Pos], settings: &
         let alike = variants.iter().find(|seen| same_outcomes(&seen.flips, &flips));
         let unseen = variants.iter().map(|seen| seen.outcome + 1).max().unwrap_or(0);
         let outcome = alike.map_or(unseen, |seen| seen.outcome);
-        let same = |seen: &&mut Variant| {
-            seen.outcome == outcome && all_flips(&seen.flips, &flips, |a, b| watch.same_order(a, b))
-        };
+        let same = |seen: &&mut Variant| seen.outcome == outcome && watch.same_orders(&seen.flips, &flips);
         match variants.iter_mut().find(same) {
             Some(seen) => seen.tables.push(table),
             None => variants.push(Variant { tables: vec![table], outcome, flips }),

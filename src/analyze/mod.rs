@@ -2,11 +2,13 @@
 
 mod audit;
 mod baseline;
+pub mod extract;
 mod find;
 mod findings;
 mod judge;
 mod label;
 mod links;
+pub mod place;
 mod scan;
 pub mod sketch;
 

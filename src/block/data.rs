@@ -74,6 +74,23 @@ impl Block {
         }
     }
 
+    /// The sides on which this block needs another: its support, its ground, or its other half.
+    pub(crate) fn needs(self) -> [Option<Face>; 2] {
+        match self.id {
+            Id::WOODEN_DOOR | Id::IRON_DOOR => [Some(NegY), (!self.is_top_half()).then_some(Face::PosY)],
+            Id::PISTON | Id::STICKY_PISTON => [self.facing().filter(|_| self.is_on()), None],
+            Id::PISTON_HEAD => [self.facing().map(Face::opposite), None],
+            Id::BED => [Some(self.bed_partner()), None],
+            id if id.is_rail() => [Some(NegY), self.rail_shape().raised_side()],
+            _ if self.support().is_some() => [self.support(), None],
+            Id::AIR => [None; 2],
+            Id::SAND | Id::GRAVEL | Id::SIGN | Id::CAKE | Id::CACTUS | Id::STONE_PLATE | Id::WOODEN_PLATE => {
+                [Some(NegY), None]
+            }
+            id => [(!id.is_solid_material()).then_some(NegY), None],
+        }
+    }
+
     /// Where a piston or its head points.
     pub(crate) fn facing(self) -> Option<Face> {
         Face::from_side(self.data & 7)

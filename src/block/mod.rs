@@ -13,7 +13,7 @@ pub use face::{Axis, Face};
 pub use id::Id;
 pub use pos::{Bounds, ChunkPos, Dimension, HEIGHT, Pos, RegionPos, WORLD_EDGE};
 pub use properties::Mobility;
-pub use turn::Turn;
+pub use turn::{Orientation, Turn};
 
 /// What one cell holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

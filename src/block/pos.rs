@@ -117,6 +117,10 @@ impl Bounds {
         boxes.reduce(|a, b| Bounds { min: a.min.zip(b.min, i32::min), max: a.max.zip(b.max, i32::max) })
     }
 
+    pub(crate) fn moved(self, by: Pos) -> Bounds {
+        Bounds { min: self.min + by, max: self.max + by }
+    }
+
     /// How many blocks the box holds.
     pub fn volume(self) -> u64 {
         let span = |low: i32, high: i32| u64::from(high.abs_diff(low)) + 1;
@@ -127,6 +131,15 @@ impl Bounds {
     /// Whether `pos` lies in the box.
     pub fn contains(self, pos: Pos) -> bool {
         pos.zip(self.min, i32::max) == pos && pos.zip(self.max, i32::min) == pos
+    }
+
+    /// The part of the box that lies in a chunk which it reaches.
+    pub(crate) fn within(self, chunk: ChunkPos) -> Bounds {
+        let corner = Pos { y: self.min.y, ..chunk.corner() };
+        Bounds {
+            min: self.min.zip(corner, i32::max),
+            max: self.max.zip(Pos { y: self.max.y, ..corner + Pos::new(15, 0, 15) }, i32::min),
+        }
     }
 
     /// The chunks that the box reaches.

@@ -1,4 +1,4 @@
-//! Turning positions and blocks about the y axis.
+//! Turning positions and blocks about the y axis, and mirroring them.
 
 use std::fmt;
 
@@ -23,22 +23,44 @@ impl Turn {
     pub fn degrees(self) -> u16 {
         90 * u16::from(self.0)
     }
+}
 
-    /// The size of a box after the turn.
+/// A mirroring that swaps +x and -x, or none, followed by a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub struct Orientation {
+    pub mirror: bool,
+    pub turn: Turn,
+}
+
+impl From<Turn> for Orientation {
+    fn from(turn: Turn) -> Orientation {
+        Orientation { mirror: false, turn }
+    }
+}
+
+impl Orientation {
+    /// The one that undoes this. A mirror followed by a turn is its own undoing.
+    pub(crate) fn inverse(self) -> Orientation {
+        if self.mirror { self } else { Turn((4 - self.turn.0) % 4).into() }
+    }
+
+    /// The size of a box afterwards.
     pub(crate) fn size(self, size: Pos) -> Pos {
-        if self.0 % 2 == 1 { Pos::new(size.z, size.y, size.x) } else { size }
+        if self.turn.0 % 2 == 1 { Pos::new(size.z, size.y, size.x) } else { size }
     }
 
     /// Where a cell of a box of this size ends up, measured from the box's minimum corner.
     pub(crate) fn cell(self, cell: Pos, size: Pos) -> Pos {
-        let (far_x, far_z) = ((size.x - 1).wrapping_sub(cell.x), (size.z - 1).wrapping_sub(cell.z));
-        let (x, z) =
-            [(cell.x, cell.z), (far_z, cell.x), (far_x, far_z), (cell.z, far_x)][usize::from(self.0)];
+        let far = size - Pos::new(1, 1, 1) - cell;
+        let (x, far_x) = if self.mirror { (far.x, cell.x) } else { (cell.x, far.x) };
+        let (x, z) = [(x, cell.z), (far.z, x), (far_x, far.z), (cell.z, far_x)][usize::from(self.turn.0)];
         Pos::new(x, cell.y, z)
     }
 
     pub(crate) fn block(self, block: Block) -> Block {
-        (0..self.0).fold(block, |block, _| quarter_turn(block))
+        let block = if self.mirror { mirrored(block) } else { block };
+        (0..self.turn.0).fold(block, |block, _| cycled(block, turn_cycles(block.id)))
     }
 }
 
@@ -48,9 +70,11 @@ impl fmt::Display for Turn {
     }
 }
 
+type Cycles = &'static [&'static [u8]];
+
 /// The bits of a block's data that hold a direction, and the cycles in which a quarter turn
 /// takes each value to the next.
-fn turn_cycles(id: Id) -> (u8, &'static [&'static [u8]]) {
+fn turn_cycles(id: Id) -> (u8, Cycles) {
     const WALLS: &[u8] = &[1, 3, 2, 4];
     const SIDES: &[u8] = &[2, 5, 3, 4];
     match id {
@@ -75,8 +99,25 @@ fn turn_cycles(id: Id) -> (u8, &'static [&'static [u8]]) {
     }
 }
 
-fn quarter_turn(block: Block) -> Block {
-    let (mask, cycles) = turn_cycles(block.id);
+fn mirrored(block: Block) -> Block {
+    let (mask, _) = turn_cycles(block.id);
+    let swaps: Cycles = match block.id {
+        Id::SIGN => return Block::new(block.id, block.data & !15 | block.data.wrapping_neg() & 15),
+        Id::TORCH | Id::UNLIT_TORCH | Id::LIT_TORCH | Id::BUTTON | Id::LEVER => &[&[1, 2]],
+        Id::UNLIT_REPEATER | Id::LIT_REPEATER | Id::BED | Id::PUMPKIN | Id::JACK_O_LANTERN => &[&[1, 3]],
+        // Beta's doors all swing one way. This mirrors the shut door and keeps its answer to power,
+        // but leaves the hinge at the wrong end.
+        Id::WOODEN_DOOR | Id::IRON_DOOR => &[&[0, 2]],
+        Id::WOODEN_STAIRS | Id::STONE_STAIRS => &[&[0, 1]],
+        Id::TRAPDOOR | Id::POWERED_RAIL | Id::DETECTOR_RAIL => &[&[2, 3]],
+        Id::RAIL => &[&[2, 3], &[6, 7], &[8, 9]],
+        // Whatever else has a direction keeps it as a side number.
+        _ => &[&[4, 5]],
+    };
+    cycled(block, (mask, swaps))
+}
+
+fn cycled(block: Block, (mask, cycles): (u8, Cycles)) -> Block {
     let turned = cycles.iter().find_map(|cycle| {
         let place = cycle.iter().position(|&value| value == block.data & mask)?;
         Some(cycle[(place + 1) % cycle.len()])

@@ -77,3 +77,11 @@ pub fn area(text: &str) -> Result<Bounds, String> {
     let (z1, x2) = if text.matches("..").count() == 2 { (third, second) } else { (second, third) };
     Ok(Bounds::between(Pos::new(x1?, 0, z1?), Pos::new(x2?, HEIGHT - 1, z2?)))
 }
+
+/// `x1,y1,z1..x2,y2,z2`, or a position with ranges.
+pub fn cuboid(text: &str) -> Result<Bounds, String> {
+    let corners = text
+        .split_once("..")
+        .and_then(|(first, second)| Some(Bounds::between(pos(first).ok()?, pos(second).ok()?)));
+    corners.map_or_else(|| ranges(text), Ok)
+}

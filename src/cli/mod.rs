@@ -1,8 +1,10 @@
 //! The command line: one file for each command.
 
 mod coordinates;
+mod extract;
 mod options;
 mod output;
+mod place;
 mod progress;
 mod scan;
 mod sketch;
@@ -31,6 +33,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check whether a build will work somewhere else, or find where it will
+    Place(place::Args),
+    /// Cut a build out of a world, as a schematic
+    Extract(extract::Args),
     /// Try dust and a lever that you describe by their coordinates
     Sketch(sketch::Args),
     /// Print the JSON Schema of a scan's report
@@ -61,6 +67,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse_from(coordinates::gather(std::env::args_os()));
     let status = match cli.command {
         None => scan::run(cli.scan),
+        Some(Command::Place(args)) => place::run(&args),
+        Some(Command::Extract(args)) => extract::run(&args),
         Some(Command::Sketch(args)) => sketch::run(&args),
         Some(Command::Schema) => {
             output::data(None, |out| report::json::write_schema(out)).map(|()| Status::Complete)

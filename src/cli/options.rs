@@ -1,16 +1,20 @@
 //! Flags that several commands share.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+use super::coordinates;
 use super::output::{self, Out, OutputFile};
 use super::progress::Bar;
-use crate::analyze::{Audit, Settings, Watch};
-use crate::block::{Dimension, Turn};
-use crate::report::Detail;
+use crate::analyze::{Audit, Selection, Settings, Watch};
+use crate::block::{Dimension, Pos, Turn};
+use crate::load::{Input, Problem, Source};
+use crate::report::{Detail, words};
 use crate::sim::{Actor, Java, Rules, Server, TableSize, Ticks};
 
 /// An hour of game time.
@@ -85,10 +89,66 @@ impl RunArgs {
     }
 }
 
+/// The one world or schematic that a command is about.
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// A schematic or a world
+    path: PathBuf,
+    /// The lever, button or plate to work
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
+    pub input: Vec<Pos>,
+    /// The dimension of a world: overworld, nether or end
+    #[arg(long, value_name = "NAME", allow_negative_numbers = true, value_parser = dimension)]
+    pub dimension: Option<Dimension>,
+    /// Where a schematic's minimum corner stands [default: its WEOrigin, else 0,64,0]
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
+    at: Option<Pos>,
+}
+
+impl SourceArgs {
+    pub fn open(&self, turn: Turn) -> anyhow::Result<Source> {
+        let source = Source::open(&self.path)?;
+        let stays = self.at.is_none() && turn == Turn::NONE;
+        ensure!(
+            stays || source.schematic().is_some(),
+            "{}: only a schematic can be placed or turned, and this is a world",
+            self.path.display()
+        );
+        Ok(source.placed(self.at, turn)?)
+    }
+
+    /// The inputs named, or else all of them. There is at least one, and they share a dimension.
+    pub fn inputs(&self, source: &Source) -> anyhow::Result<Vec<Input>> {
+        // With a schematic, the dimension is that of the world which it goes into.
+        let dimensions = Vec::from_iter(self.dimension.filter(|_| source.schematic().is_none()));
+        let inputs =
+            source.inputs(&Selection { dimensions, inputs: self.input.clone(), ..Selection::default() })?;
+        let first = inputs
+            .first()
+            .with_context(|| format!("{}: it has no lever, button or plate", self.path.display()))?;
+        ensure!(
+            inputs.iter().all(|input| input.dimension == first.dimension),
+            "there are such inputs in several dimensions; choose one with --dimension"
+        );
+        Ok(inputs)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
 /// How a long job runs, and where its report goes.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct JobArgs {
+    /// The report's form [default: by the extension of --output, else text]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
     /// Write the report to this file, whole or not at all
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -97,7 +157,7 @@ pub struct JobArgs {
     all: bool,
     /// Show no progress bar and no warnings on standard error
     #[arg(long, short)]
-    pub quiet: bool,
+    quiet: bool,
     /// How many threads to use; the report is the same with any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: Option<u16>,
@@ -125,10 +185,16 @@ impl JobArgs {
     }
 
     /// The format that was asked for, or else the one that the output's extension names.
-    pub fn format<F: ValueEnum + Default>(&self, asked: Option<F>) -> F {
-        asked
-            .or_else(|| F::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok())
+    pub fn format(&self) -> Format {
+        self.format
+            .or_else(|| Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok())
             .unwrap_or_default()
+    }
+
+    /// Says on standard error what a report has no place for. Problems are said even when quiet.
+    pub fn warn(&self, warnings: Vec<String>, problems: &[Problem]) {
+        warnings.iter().filter(|_| !self.quiet).for_each(|warning| output::warn("warning", warning));
+        problems.iter().for_each(|problem| output::warn("problem", words::problem(problem)));
     }
 }
 
@@ -177,6 +243,13 @@ pub fn table(text: &str) -> Result<TableSize, String> {
 
 pub fn turn(text: &str) -> Result<Turn, String> {
     text.trim().parse().ok().and_then(Turn::from_degrees).ok_or("expected 0, 90, 180 or 270".to_owned())
+}
+
+pub fn turns(text: &str) -> Result<Vec<Turn>, String> {
+    if text.trim().eq_ignore_ascii_case("all") {
+        return Ok(Turn::ALL.to_vec());
+    }
+    Ok(text.split(',').map(turn).collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect())
 }
 
 fn watch(text: &str) -> Result<Watch, String> {

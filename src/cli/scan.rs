@@ -2,22 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-
-use super::options::{self, JobArgs, RunArgs};
+use super::options::{self, Format, JobArgs, RunArgs};
 use super::{Status, coordinates, output};
 use crate::analyze::{Audit, Baseline, Selection, Verdict};
 use crate::block::{Bounds, Dimension, Pos, RegionPos, Turn};
 use crate::load::{Discovery, Found};
 use crate::report::{self, words};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Csv,
-}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,9 +39,6 @@ pub struct Args {
     run: RunArgs,
     #[command(flatten)]
     job: JobArgs,
-    /// The report's form [default: by the extension of --output, else text]
-    #[arg(long, value_enum, ignore_case = true)]
-    format: Option<Format>,
     /// Report what is new, worse or gone since this JSON report; --fail-on then counts only the new and the worse
     #[arg(long, value_name = "OLD.json")]
     baseline: Option<PathBuf>,
@@ -81,17 +68,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(baseline) = &baseline {
         scan.compare(baseline);
     }
-    let format = args.job.format(args.format);
-    match format {
+    match args.job.format() {
         Format::Text => {
             output::text(file.as_ref(), |out| report::text::write(out, &scan, args.job.detail()))?
         }
         Format::Json => output::data(file.as_ref(), |out| scan.write_json(out))?,
-        Format::Csv => output::data(file.as_ref(), |out| report::csv::write(out, &scan))?,
-    }
-    if format == Format::Csv {
-        words::notes(&scan).iter().filter(|_| !args.job.quiet).for_each(|note| output::warn("warning", note));
-        scan.problems.iter().for_each(|problem| output::warn("problem", words::problem(problem)));
+        Format::Csv => {
+            output::data(file.as_ref(), |out| report::csv::write(out, &scan))?;
+            args.job.warn(words::notes(&scan), &scan.problems);
+        }
     }
     Ok(Status::of(args.fail_on.is_some() && scan.worst() >= args.fail_on, &scan.problems))
 }

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 use super::Cause;
 use super::nbt::Nbt;
 use super::sign::{Sign, Signs};
+use super::tile_entity::{Contents, TileEntity};
 use crate::block::{Block, ChunkPos, Id, InputKind, Pos};
 
 const VOLUME: usize = 16 * 128 * 16;
@@ -94,25 +95,34 @@ impl<'a> ChunkView<'a> {
         })
     }
 
-    pub fn to_chunk(&self, chunk: ChunkPos) -> Chunk {
-        #[derive(Default, Deserialize)]
-        struct WithSigns {
+    fn level<T: Deserialize<'a>>(&self) -> Result<T, Cause> {
+        #[derive(Deserialize)]
+        struct Holder<T> {
             #[serde(rename = "Level")]
-            level: Signs,
+            level: T,
         }
+        self.nbt.parse::<Holder<T>>().map(|holder| holder.level)
+    }
+
+    pub fn tile_entities(&self, chunk: ChunkPos) -> Result<impl Iterator<Item = (Pos, TileEntity)>, Cause> {
+        Ok(self
+            .level::<Contents>()?
+            .tile_entities()
+            .map(move |(pos, tile_entity)| (in_slot(chunk, pos), tile_entity)))
+    }
+
+    pub fn to_chunk(&self, chunk: ChunkPos) -> Chunk {
         let has_signs = memchr::memchr2(Id::SIGN.0 as u8, Id::WALL_SIGN.0 as u8, self.ids).is_some();
         // A sign that cannot be read costs only a label, so it is no reason to give up the chunk.
-        let tags: WithSigns = has_signs.then(|| self.nbt.parse().ok()).flatten().unwrap_or_default();
-        let in_slot = |sign: Sign| Sign {
-            pos: chunk.corner() + Pos::new(sign.pos.x & 15, sign.pos.y, sign.pos.z & 15),
-            ..sign
-        };
-        Chunk {
-            ids: self.ids.into(),
-            data: self.data.into(),
-            signs: tags.level.list().map(in_slot).collect(),
-        }
+        let signs: Signs = has_signs.then(|| self.level().ok()).flatten().unwrap_or_default();
+        let signs = signs.list().map(|sign| Sign { pos: in_slot(chunk, sign.pos), ..sign }).collect();
+        Chunk { ids: self.ids.into(), data: self.data.into(), signs }
     }
+}
+
+/// A tile entity goes with its chunk, if that was saved somewhere else.
+fn in_slot(chunk: ChunkPos, pos: Pos) -> Pos {
+    chunk.corner() + Pos::new(pos.x & 15, pos.y, pos.z & 15)
 }
 
 pub struct Chunk {

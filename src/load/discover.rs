@@ -33,23 +33,9 @@ impl Found {
 
     /// What must never be written to: a file, or a folder and all that is in it.
     pub fn protected(&self) -> Vec<PathBuf> {
-        match (&self.tree, &self.kind) {
-            (Tree::Disk, Kind::World(layout)) => {
-                // Loose region files can lie in any folder, which is not theirs alone.
-                let owned = ["level.dat", "region", "DIM-1", "DIM1"]
-                    .iter()
-                    .any(|name| self.tree.child(&layout.folder, name).is_some());
-                layout
-                    .regions
-                    .values()
-                    .cloned()
-                    .chain(owned.then(|| layout.folder.clone()))
-                    .chain(layout.poseidon_file())
-                    .collect()
-            }
-            (_, Kind::Candidate) | (_, Kind::Schematic(_)) | (Tree::Zip(_), _) => {
-                vec![self.tree.on_disk(&self.path).to_owned()]
-            }
+        match &self.kind {
+            Kind::World(layout) => layout.protected(),
+            Kind::Candidate | Kind::Schematic(_) => vec![self.tree.on_disk(&self.path).to_owned()],
         }
     }
 

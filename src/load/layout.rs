@@ -98,6 +98,21 @@ impl Layout {
         Ok(())
     }
 
+    /// The files on disk that the world is read from, and its folder if that is its own.
+    pub fn protected(&self) -> Vec<PathBuf> {
+        // Loose region files can lie in any folder, which is not theirs alone.
+        let owned = ["level.dat", "region", "DIM-1", "DIM1"]
+            .iter()
+            .any(|name| self.tree.child(&self.folder, name).is_some());
+        let paths = self
+            .regions
+            .values()
+            .cloned()
+            .chain(owned.then(|| self.folder.clone()))
+            .chain(self.poseidon_file());
+        paths.map(|path| self.tree.on_disk(&path).to_owned()).collect()
+    }
+
     /// If the folder is a world, though one without regions that can be read: what it holds.
     pub fn other_world(&self) -> Option<String> {
         let inside = |path: PathBuf| self.tree.children(&path).unwrap_or_default();

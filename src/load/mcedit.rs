@@ -1,9 +1,14 @@
 //! The `.schematic` format of MCEdit and WorldEdit.
 
+use std::io::{self, Write};
+
+use fastnbt::{ByteArray, SerOpts, Value};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde::Deserialize;
 
 use super::nbt::Nbt;
-use super::sign::Signs;
+use super::tile_entity::{Contents, Sorted};
 use super::{Cause, Schematic};
 use crate::block::{Block, Id, Pos};
 
@@ -52,9 +57,59 @@ pub fn read(nbt: Nbt) -> Result<Schematic, Cause> {
     for (index, block) in blocks.iter_mut().enumerate().take(tags.add_blocks.len() * 2) {
         block.id.0 |= u16::from(super::nibble(tags.add_blocks, index)) << 8;
     }
-    let corner = match (tags.x, tags.y, tags.z) {
-        (Some(x), Some(y), Some(z)) if Pos::new(x, 0, z).within_world() => Pos::new(x, y, z),
-        _ => Schematic::DEFAULT_CORNER,
-    };
-    Ok(Schematic::new(corner, size, blocks, nbt.parse::<Signs>().unwrap_or_default().list()))
+    let origin = tags.x.zip(tags.y).zip(tags.z).map(|((x, y), z)| Pos::new(x, y, z));
+    let mut schematic = Schematic::new(origin, size, blocks);
+    match nbt.parse::<Contents>() {
+        Ok(contents) => {
+            if !contents.entities.is_empty() {
+                schematic
+                    .omitted
+                    .push(format!("its entities, such as carts and paintings ({})", contents.entities.len()));
+            }
+            contents.tile_entities().for_each(|(pos, tile_entity)| {
+                schematic.set_tile_entity(schematic.corner + pos, tile_entity)
+            });
+        }
+        // A run needs none of them, so this is no reason to refuse the file.
+        Err(cause) => schematic.omitted.push(format!("its tile entities ({cause})")),
+    }
+    Ok(schematic)
+}
+
+impl Schematic {
+    /// Writes a gzipped `.schematic` file, whose `WEOrigin` tags say where the build stands.
+    pub fn write(&self, out: impl Write) -> io::Result<()> {
+        let too_large = |what: &str| {
+            io::Error::new(io::ErrorKind::InvalidInput, format!("a .schematic file cannot hold {what}"))
+        };
+        let [width, height, length] = <[i32; 3]>::from(self.size)
+            .map(|side| i16::try_from(side).map_err(|_| too_large("a side over 32767")));
+        let bytes = |byte: &dyn Fn(Block) -> u8| {
+            ByteArray::new(self.blocks.iter().map(|&block| byte(block) as i8).collect())
+        };
+        let tile_entities = self.tile_entities.iter().map(|(&pos, tile_entity)| tile_entity.to_nbt(pos));
+        let mut root = fastnbt::nbt!({
+            "Width": width?, "Height": height?, "Length": length?, "Materials": "Alpha",
+            "WEOriginX": self.corner.x, "WEOriginY": self.corner.y, "WEOriginZ": self.corner.z,
+            "WEOffsetX": 0, "WEOffsetY": 0, "WEOffsetZ": 0,
+        });
+        if let Value::Compound(tags) = &mut root {
+            tags.insert("Blocks".into(), Value::ByteArray(bytes(&|block| block.id.0 as u8)));
+            tags.insert("Data".into(), Value::ByteArray(bytes(&|block| block.data)));
+            tags.insert("Entities".into(), Value::List(Vec::new()));
+            tags.insert("TileEntities".into(), Value::List(tile_entities.collect()));
+            if self.blocks.iter().any(|block| block.id.0 > 255) {
+                let high = |block: &Block| (block.id.0 >> 8) as u8 & 15;
+                let packed = self
+                    .blocks
+                    .chunks(2)
+                    .map(|pair| (high(&pair[0]) | pair.get(1).map_or(0, high) << 4) as i8);
+                tags.insert("AddBlocks".into(), Value::ByteArray(ByteArray::new(packed.collect())));
+            }
+        }
+        let mut gzip = GzEncoder::new(out, Compression::default());
+        let nbt = fastnbt::to_bytes_with_opts(&Sorted(&root), SerOpts::new().root_name("Schematic"));
+        gzip.write_all(&nbt.map_err(io::Error::other)?)?;
+        gzip.finish().map(drop)
+    }
 }

@@ -12,6 +12,7 @@ mod region;
 mod schematic;
 mod server;
 mod sign;
+mod tile_entity;
 mod tree;
 mod world;
 
@@ -21,8 +22,9 @@ use std::path::{Path, PathBuf};
 pub use discover::{Discovery, Found};
 pub use error::{Cause, FileError, Problem};
 pub use region::parse_name as parse_region_name;
-pub use schematic::Schematic;
+pub use schematic::{Schematic, check_fit};
 pub use sign::Sign;
+pub use tile_entity::TileEntity;
 pub use world::World;
 
 use crate::block::{Blocks, Bounds, Dimension, InputKind, Pos, Turn};
@@ -103,11 +105,33 @@ impl Source {
         }
     }
 
+    /// The dimension of a world that has just one.
+    pub(crate) fn only_dimension(&self) -> Option<Dimension> {
+        let wanted = &self.world()?.layout.wanted;
+        wanted.first().map(|first| first.0).filter(|&first| wanted.last().is_some_and(|last| last.0 == first))
+    }
+
     pub(crate) fn blocks(&self, dimension: Dimension) -> Box<dyn Blocks + '_> {
         match &self.content {
             Content::World(world) => Box::new(world.blocks(dimension)),
             Content::Schematic(schematic) => Box::new(schematic),
         }
+    }
+
+    pub(crate) fn tile_entities(&self, dimension: Dimension, bounds: Bounds) -> Vec<(Pos, TileEntity)> {
+        match &self.content {
+            Content::World(world) => world.tile_entities(dimension, bounds),
+            Content::Schematic(schematic) => {
+                schematic.tile_entities(bounds).map(|(pos, tile_entity)| (pos, tile_entity.clone())).collect()
+            }
+        }
+    }
+
+    /// What must never be written to: files, and the folder of a world.
+    pub(crate) fn protected(&self) -> Vec<PathBuf> {
+        // A path inside a zip does not exist on disk, but one of its ancestors does.
+        let file = self.path.ancestors().find(|path| path.is_file()).map(Path::to_owned);
+        self.world().into_iter().flat_map(|world| world.layout.protected()).chain(file).collect()
     }
 
     pub(crate) fn signs(&self, dimension: Dimension, bounds: Bounds) -> Vec<Sign> {

@@ -2,28 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use crate::block::{Block, Blocks, Bounds, Gap, HEIGHT, Id, InputKind, Pos, Turn, WORLD_EDGE};
-
-use super::{Cause, Sign};
+use super::{Cause, Sign, TileEntity};
+use crate::block::{Block, Blocks, Bounds, Gap, HEIGHT, Id, InputKind, Orientation, Pos, WORLD_EDGE};
 
 /// As many blocks as 1024 by 128 by 1024.
 pub const MAX_VOLUME: u64 = 1 << 27;
+const ONE: Pos = Pos::new(1, 1, 1);
 
 /// A saved build: a box of blocks, with air all round.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Schematic {
     /// Where the minimum corner is.
-    corner: Pos,
-    size: Pos,
+    pub(super) corner: Pos,
+    pub(super) size: Pos,
     /// By y, then z, then x.
-    blocks: Vec<Block>,
-    /// The text of each sign, by its position within the box.
-    signs: BTreeMap<Pos, String>,
+    pub(super) blocks: Vec<Block>,
+    /// By their positions within the box.
+    pub(super) tile_entities: BTreeMap<Pos, TileEntity>,
+    /// What the file held that this does not, and that writing it out would therefore lose.
+    pub(crate) omitted: Vec<String>,
 }
 
 impl Schematic {
     /// Where a schematic goes if it does not say where it came from.
-    pub(super) const DEFAULT_CORNER: Pos = Pos::new(0, 64, 0);
+    const DEFAULT_CORNER: Pos = Pos::new(0, 64, 0);
 
     /// The number of blocks in a box of this size, if that is within the limit.
     pub(super) fn volume(size: Pos) -> Result<usize, Cause> {
@@ -31,7 +33,7 @@ impl Schematic {
         if size.x < 1 || size.y < 1 || size.z < 1 {
             return Err(Cause::damaged(format!("its size is {dimensions}, so it holds no blocks")));
         }
-        match Bounds::between(Pos::new(1, 1, 1), size).volume() {
+        match Bounds::between(ONE, size).volume() {
             volume @ ..=MAX_VOLUME => Ok(volume as usize),
             _ => Err(Cause::TooLarge(format!(
                 "at {dimensions} it has more blocks than the limit of {MAX_VOLUME}"
@@ -39,20 +41,22 @@ impl Schematic {
         }
     }
 
-    /// A corner that would leave part of the box outside Beta's height is lowered or raised.
-    pub(super) fn new(
-        corner: Pos,
-        size: Pos,
-        blocks: Vec<Block>,
-        signs: impl Iterator<Item = Sign>,
-    ) -> Schematic {
-        let y = corner.y.min(HEIGHT - size.y).max(0);
-        Schematic {
-            corner: Pos { y, ..corner },
-            size,
-            blocks,
-            signs: signs.map(|sign| (sign.pos, sign.text)).collect(),
-        }
+    /// As read from a file. It is lowered or raised if it must be to fit Beta's height.
+    pub(super) fn new(origin: Option<Pos>, size: Pos, blocks: Vec<Block>) -> Schematic {
+        let corner = origin
+            .filter(|&origin| Pos { y: 0, ..origin }.within_world())
+            .unwrap_or(Schematic::DEFAULT_CORNER);
+        let corner = Pos { y: corner.y.min(HEIGHT - size.y).max(0), ..corner };
+        Schematic { corner, size, blocks, tile_entities: BTreeMap::new(), omitted: Vec::new() }
+    }
+
+    /// A box of air.
+    pub(crate) fn empty(bounds: Bounds) -> Result<Schematic, Cause> {
+        let size = bounds.max - bounds.min + ONE;
+        Ok(Schematic {
+            corner: bounds.min,
+            ..Schematic::new(None, size, vec![Block::AIR; Schematic::volume(size)?])
+        })
     }
 
     /// The smallest box that holds these blocks, where they are.
@@ -60,23 +64,31 @@ impl Schematic {
         let blocks = Vec::from_iter(blocks);
         let bounds =
             Bounds::of(blocks.iter().map(|&(pos, _)| pos)).ok_or(Cause::damaged("it holds no blocks"))?;
-        let size = bounds.max - bounds.min + Pos::new(1, 1, 1);
-        let mut schematic = Schematic {
-            corner: bounds.min,
-            size,
-            blocks: vec![Block::AIR; Schematic::volume(size)?],
-            signs: BTreeMap::new(),
-        };
-        for (pos, block) in blocks {
-            let index = schematic.index(pos - bounds.min);
-            schematic.blocks[index] = block;
-        }
+        let mut schematic = Schematic::empty(bounds)?;
+        blocks.into_iter().for_each(|(pos, block)| schematic.set(pos, block));
         Ok(schematic)
+    }
+
+    /// `pos` is in the world, and must lie in the box.
+    pub(crate) fn set(&mut self, pos: Pos, block: Block) {
+        let index = self.index(pos - self.corner);
+        self.blocks[index] = block;
+    }
+
+    pub(crate) fn set_tile_entity(&mut self, pos: Pos, tile_entity: TileEntity) {
+        if self.bounds().contains(pos) {
+            self.tile_entities.insert(pos - self.corner, tile_entity);
+        }
     }
 
     /// The box that it fills in the world.
     pub fn bounds(&self) -> Bounds {
-        Bounds { min: self.corner, max: self.corner + self.size - Pos::new(1, 1, 1) }
+        Bounds { min: self.corner, max: self.corner + self.size - ONE }
+    }
+
+    /// The part of that box which is not air.
+    pub(crate) fn filled(&self) -> Option<Bounds> {
+        Bounds::of(self.blocks().map(|(pos, _)| pos))
     }
 
     /// Its width, height and length: its extent along x, y and z.
@@ -84,41 +96,44 @@ impl Schematic {
         self.size
     }
 
-    /// The same build turned about y, with its minimum corner then at `corner`, or where it was.
+    /// The same build mirrored and turned, with its minimum corner then at `corner`, or where it was.
     ///
     /// Refused if that takes blocks out of the world, unless the build is too tall to fit anywhere.
-    pub fn placed(&self, corner: Option<Pos>, turn: Turn) -> Result<Schematic, Cause> {
-        let mut placed = if turn == Turn::NONE { self.clone() } else { self.turned(turn) };
+    pub fn placed(
+        &self,
+        corner: Option<Pos>,
+        orientation: impl Into<Orientation>,
+    ) -> Result<Schematic, Cause> {
+        let mut placed = self.oriented(orientation.into());
         placed.corner = corner.unwrap_or(self.corner);
-        if let Some(filled) = Bounds::of(placed.blocks().map(|(pos, _)| pos)) {
-            let (below, above) = (filled.min.y - placed.corner.y, filled.max.y - placed.corner.y);
-            let at = placed.corner;
-            if [filled.min, filled.max].iter().any(|&pos| !Pos { y: 0, ..pos }.within_world()) {
-                return Err(Cause::DoesNotFit(format!(
-                    "at {at} it would pass the world's edge at ±{WORLD_EDGE}"
-                )));
+        if let Some(mut filled) = placed.filled() {
+            if filled.max.y - filled.min.y >= HEIGHT && filled.min.y < HEIGHT && filled.max.y >= 0 {
+                (filled.min.y, filled.max.y) = (0, 0);
             }
-            let fits = filled.min.within_height() && filled.max.within_height();
-            if !fits && (above - below < HEIGHT || !(-above..HEIGHT - below).contains(&at.y)) {
-                let room = format!("Beta's {HEIGHT} layers run from 0 to {}", HEIGHT - 1);
-                return Err(Cause::DoesNotFit(format!(
-                    "at {at} its blocks would reach from y {} to {}, and {room}",
-                    filled.min.y, filled.max.y
-                )));
-            }
+            check_fit(placed.corner, filled)?;
         }
         Ok(placed)
     }
 
-    fn turned(&self, turn: Turn) -> Schematic {
-        let blocks = vec![Block::AIR; self.blocks.len()];
-        let signs = self.signs.iter().map(|(&pos, text)| (turn.cell(pos, self.size), text.clone())).collect();
-        let mut turned = Schematic { corner: self.corner, size: turn.size(self.size), blocks, signs };
-        for (pos, block) in self.blocks() {
-            let index = turned.index(turn.cell(pos - self.corner, self.size));
-            turned.blocks[index] = turn.block(block);
+    /// Its minimum corner stays where it is.
+    pub(crate) fn oriented(&self, orientation: Orientation) -> Schematic {
+        let mut oriented = self.clone();
+        if orientation == Orientation::default() {
+            return oriented;
         }
-        turned
+        oriented.size = orientation.size(self.size);
+        oriented.blocks.fill(Block::AIR);
+        oriented.tile_entities.clear();
+        let moved = |pos: Pos| self.corner + orientation.cell(pos - self.corner, self.size);
+        self.blocks().for_each(|(pos, block)| oriented.set(moved(pos), orientation.block(block)));
+        for (pos, tile_entity) in self.tile_entities(self.bounds()) {
+            oriented.set_tile_entity(moved(pos), tile_entity.oriented(orientation));
+            if let Some(carried) = tile_entity.carried().filter(|_| self.block(pos).id == Id::MOVING_BLOCK) {
+                let data = orientation.block(Block::new(carried.id, self.block(pos).data)).data;
+                oriented.set(moved(pos), Block::new(Id::MOVING_BLOCK, data));
+            }
+        }
+        oriented
     }
 
     fn index(&self, local: Pos) -> usize {
@@ -144,19 +159,44 @@ impl Schematic {
         self.find(|block| block.id.input_kind())
     }
 
-    pub(super) fn signs(&self, bounds: Bounds) -> Vec<Sign> {
-        let (min, max) = (bounds.min - self.corner, bounds.max - self.corner);
-        let rows = (min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |y| (x, y)));
-        let signs = rows.flat_map(|(x, y)| self.signs.range(Pos::new(x, y, min.z)..=Pos::new(x, y, max.z)));
-        signs.map(|(&pos, text)| Sign { pos: self.corner + pos, text: text.clone() }).collect()
-    }
-
     fn find<T>(&self, pick: impl Fn(Block) -> Option<T>) -> impl Iterator<Item = (Pos, T)> {
         self.blocks
             .iter()
             .enumerate()
             .filter_map(move |(index, &block)| pick(block).map(|found| (self.pos(index), found)))
     }
+
+    pub(super) fn tile_entities(&self, bounds: Bounds) -> impl Iterator<Item = (Pos, &TileEntity)> {
+        let slices = self.tile_entities.range(bounds.min - self.corner..=bounds.max - self.corner);
+        slices
+            .map(|(&local, tile_entity)| (self.corner + local, tile_entity))
+            .filter(move |&(pos, _)| bounds.contains(pos))
+    }
+
+    pub(super) fn signs(&self, bounds: Bounds) -> Vec<Sign> {
+        let signs = self
+            .tile_entities(bounds)
+            .filter(|&(pos, _)| matches!(self.block(pos).id, Id::SIGN | Id::WALL_SIGN));
+        signs.filter_map(|(pos, tile_entity)| Some(Sign { pos, text: tile_entity.sign_text()? })).collect()
+    }
+}
+
+/// Whether blocks that fill this box, when a build's corner is `at`, are all within the world.
+pub fn check_fit(at: Pos, filled: Bounds) -> Result<(), Cause> {
+    let Bounds { min, max } = filled;
+    let reason = if !min.within_height() || !max.within_height() {
+        format!(
+            "its blocks would reach from y {} to {}, and Beta's {HEIGHT} layers run from 0 to {}",
+            min.y,
+            max.y,
+            HEIGHT - 1
+        )
+    } else if !min.within_world() || !max.within_world() {
+        format!("it would pass the world's edge at ±{WORLD_EDGE}")
+    } else {
+        return Ok(());
+    };
+    Err(Cause::DoesNotFit(format!("at {at} {reason}")))
 }
 
 impl Blocks for &Schematic {

@@ -44,9 +44,8 @@ impl Layout {
         let path = self.poseidon_file()?;
         let read = self.tree.open(&path).and_then(read_bounded).and_then(|bytes| {
             let documents = YamlLoader::load_from_str(&super::text(&bytes));
-            let documents = documents.map_err(|error| {
-                Cause::damaged(format!("{error}; Poseidon's default options are assumed"))
-            })?;
+            let documents =
+                documents.map_err(|error| Cause::damaged(format!("its options cannot be read: {error}")))?;
             Ok(PoseidonConfig(documents.into_iter().next().unwrap_or(Yaml::Null)))
         });
         Some(read.map_err(|cause| cause.in_file(&path)))

@@ -57,7 +57,7 @@ fn flatten(component: &Value) -> String {
     }
 }
 
-/// The signs among the `TileEntities` of a schematic, or of a chunk's `Level`.
+/// The signs among the `TileEntities` of a chunk's `Level`. Chests' contents are stepped over.
 #[derive(Default, Deserialize)]
 pub struct Signs {
     #[serde(rename = "TileEntities", default)]

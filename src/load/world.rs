@@ -11,7 +11,7 @@ use super::chunk::{Chunk, ChunkView, Saved};
 use super::layout::{Layout, RegionKey};
 use super::region::{self, RegionReader, Slot};
 use super::tree::ReadSeek;
-use super::{Cause, Input, Problem, Sign};
+use super::{Cause, Input, Problem, Sign, TileEntity};
 use crate::block::{Block, Blocks, Bounds, ChunkPos, Dimension, Gap, Pos};
 use crate::progress::Progress;
 
@@ -201,6 +201,18 @@ impl World {
                 Vec::from_iter(chunk.signs.iter().filter(|sign| bounds.contains(sign.pos)).cloned())
             })
             .collect()
+    }
+
+    pub fn tile_entities(&self, dimension: Dimension, bounds: Bounds) -> Vec<(Pos, TileEntity)> {
+        let mut found = Vec::new();
+        for slot in bounds.chunks().filter_map(|pos| self.slot(dimension, pos).ok()) {
+            let region = (dimension, slot.chunk.region());
+            self.read(region, &[slot], |chunk, view| match view.tile_entities(chunk) {
+                Ok(tile_entities) => found.extend(tile_entities.filter(|&(pos, _)| bounds.contains(pos))),
+                Err(cause) => self.record(region, Some(chunk), &cause),
+            });
+        }
+        found
     }
 
     /// Frees the cached chunks, once the world's inputs have been run.

@@ -289,7 +289,7 @@ fn input<'a>(audited: &'a Audited, scan: &Scan) -> Input<'a> {
 }
 
 pub fn act(act: &sim::Act) -> Act {
-    Act { tick: act.tick, pos: act.pos, block: act.actor, action: act.action }
+    Act { tick: act.tick, pos: act.seen_at(), block: act.actor, action: act.action }
 }
 
 fn flip(flip: &sim::Flip, watch: Watch, in_sequence: bool) -> Flip {

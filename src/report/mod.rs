@@ -4,6 +4,7 @@ pub mod csv;
 pub mod json;
 mod order;
 mod overview;
+pub mod place;
 pub mod sketch;
 pub mod text;
 pub mod words;
@@ -14,6 +15,7 @@ use anstyle::{AnsiColor, Style};
 pub use words::printable;
 
 use crate::analyze::Verdict;
+use crate::analyze::place::Fit;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -27,6 +29,10 @@ fn verdict_style(verdict: Verdict) -> Style {
         Verdict::Stable => AnsiColor::Green.on_default().bold(),
         Verdict::Idle => DIM,
     }
+}
+
+fn fit_style(fit: Fit) -> Style {
+    verdict_style([Verdict::Stable, Verdict::OrderVaries, Verdict::OutcomeVaries][fit as usize])
 }
 
 /// Whether long lists are cut short.

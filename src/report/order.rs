@@ -162,6 +162,18 @@ fn write_outcomes(
     write_more(out, "  ", hidden, "outcomes")
 }
 
+/// The differences in the first flip at which two runs end differently.
+pub fn run_differences(expected: &[Flip], other: &[Flip]) -> Vec<String> {
+    let mut compared =
+        expected.iter().zip(other).map(|(expected, other)| (other.to, differences(expected, other)));
+    let (to, differences) = compared.find(|(_, differences)| !differences.is_empty()).unzip();
+    differences
+        .into_iter()
+        .flatten()
+        .map(|difference| format!("{}: {difference}", to.map_or("", words::flip)))
+        .collect()
+}
+
 /// How `other` ends unlike `expected`, the most telling differences first.
 pub fn differences(expected: &Flip, other: &Flip) -> Vec<String> {
     let mut cells = BTreeMap::new();

@@ -9,6 +9,7 @@ use super::text::by_machine;
 use super::words::{self, printable};
 use super::{ALARM, BOLD, DIM, Detail, NOTICE, verdict_style};
 use crate::analyze::{Audited, Comparison, Finding, Scan, Trend, Verdict};
+use crate::load::Problem;
 use crate::sim::TableSize;
 
 const MOST_LINES: usize = 5;
@@ -23,11 +24,7 @@ pub fn write(out: &mut impl Write, scan: &Scan, ranked: &[&Audited], detail: Det
     let notes =
         words::notes(scan).into_iter().map(|note| format!("{NOTICE}warning:{NOTICE:#} {}", printable(note)));
     detail.write_list(out, "", &Vec::from_iter(notes), MOST_LINES, "warnings")?;
-    let problems = scan
-        .problems
-        .iter()
-        .map(|problem| format!("{ALARM}problem:{ALARM:#} {}", printable(words::problem(problem))));
-    detail.write_list(out, "", &Vec::from_iter(problems), MOST_LINES, "problems")?;
+    write_problems(out, &scan.problems, detail)?;
     if let Some(comparison) = &scan.comparison {
         write_changes(out, scan, ranked, comparison, detail)?;
     }
@@ -39,6 +36,13 @@ pub fn write(out: &mut impl Write, scan: &Scan, ranked: &[&Audited], detail: Det
         write_lag(out, scan, detail)?;
     }
     Ok(())
+}
+
+pub fn write_problems(out: &mut impl Write, problems: &[Problem], detail: Detail) -> io::Result<()> {
+    let lines = problems
+        .iter()
+        .map(|problem| format!("{ALARM}problem:{ALARM:#} {}", printable(words::problem(problem))));
+    detail.write_list(out, "", &Vec::from_iter(lines), MOST_LINES, "problems")
 }
 
 fn write_tally(out: &mut impl Write, ranked: &[&Audited]) -> io::Result<()> {

@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::parts::{cell_of, rounded_centre};
 use super::{TableSize, Ticks};
 use crate::block::{Block, Id, Pos};
 
@@ -94,6 +95,12 @@ pub struct Act {
 }
 
 impl Act {
+    /// Where the act shows in the game, which is the position that JSON reports give. It is `pos`,
+    /// except that TNT more than 8,388,608 blocks out can appear, primed, in the next cell.
+    pub fn seen_at(&self) -> Pos {
+        if self.actor == Actor::Tnt { cell_of(rounded_centre(self.pos)) } else { self.pos }
+    }
+
     /// What counts when two orders are compared. The load is part of the outcome instead.
     pub(crate) fn key(&self) -> (Ticks, Pos, Actor, Action) {
         (self.tick, self.pos, self.actor, self.action)

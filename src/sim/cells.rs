@@ -37,10 +37,10 @@ impl Engine<'_> {
         self.is_cube(cell)
     }
 
-    /// Visits every cell of a box, ascending, with x outermost and z innermost.
+    /// Visits every cell of a box in the world, ascending, with x outermost and z innermost.
     #[inline(always)]
     pub(super) fn for_each_cell(&mut self, bounds: Bounds, mut visit: impl FnMut(&mut Self, Cell)) {
-        let (Bounds { min, max }, mut slice) = (bounds, self.grid.cell(bounds.min));
+        let (Bounds { min, max }, mut slice) = (bounds, self.grid.world_cell(bounds.min));
         for x in min.x..max.x + 1 {
             slice = if x == min.x { slice } else { self.step(slice, Face::PosX) };
             let mut row = slice;

@@ -79,6 +79,8 @@ pub struct Grid<'a> {
     recent_tile: u32,
     /// Tiles are aligned to this, so that a small build lies within one.
     anchor: Pos,
+    /// Added to a saved position, gives the place in the world at which it is being tried.
+    pub shift: Pos,
     filled: Vec<Cell>,
     journal: Vec<(Cell, Slot)>,
     /// What the fetched cells hold that the rules do not cover.
@@ -94,6 +96,7 @@ impl<'a> Grid<'a> {
             tile_at: FxHashMap::default(),
             recent_tile: 0,
             anchor: Pos::default(),
+            shift: Pos::default(),
             filled: Vec::new(),
             journal: Vec::new(),
             caveats: Caveats::default(),
@@ -176,6 +179,15 @@ impl<'a> Grid<'a> {
         self.corners[(cell.0 / TILE) as usize] + Grid::local(cell)
     }
 
+    /// Where the game would see the cell, which matters to hashes, heights and entities.
+    pub fn world_pos(&self, cell: Cell) -> Pos {
+        self.pos(cell) + self.shift
+    }
+
+    pub fn world_cell(&mut self, pos: Pos) -> Cell {
+        self.cell(pos - self.shift)
+    }
+
     #[inline(always)]
     pub fn step(&mut self, from: Cell, face: Face) -> Cell {
         const STRIDES: [i32; 6] = {
@@ -200,7 +212,7 @@ impl<'a> Grid<'a> {
     fn fill(&mut self, cell: Cell, pos: Pos) {
         self.filled.push(cell);
         let block = self.fetch(pos);
-        self.slots[cell.0 as usize] = if pos.within_height() {
+        self.slots[cell.0 as usize] = if (pos + self.shift).within_height() {
             Slot { id: block.id, data: block.data & 15, traits: Traits::of(block.id) }
         } else {
             Slot { traits: Traits::FILLED | Traits::VOID, ..Slot::default() }
@@ -209,7 +221,9 @@ impl<'a> Grid<'a> {
 
     fn fetch(&mut self, pos: Pos) -> Block {
         let (block, doubt) = match self.saved.block(pos) {
-            Ok(block) if !pos.within_height() => (block, (block.id != Id::AIR).then_some(CaveatKind::CutOff)),
+            Ok(block) if !(pos + self.shift).within_height() => {
+                (block, (block.id != Id::AIR).then_some(CaveatKind::CutOff))
+            }
             Ok(block) => (block, CaveatKind::of_saved(block)),
             Err(Gap::Missing) => (Block::AIR, Some(CaveatKind::MissingChunk)),
             Err(Gap::Damaged) => (Block::AIR, Some(CaveatKind::DamagedChunk)),

@@ -125,6 +125,20 @@ impl<'a> Engine<'a> {
         self.grid.reset(pos);
     }
 
+    /// Runs the saved blocks as if they stood this far off. Results keep the saved positions.
+    ///
+    /// Cells that were fetched stay so, unless the height changes: then it visits `pos` afresh.
+    pub fn shift(&mut self, by: Pos, pos: Pos) {
+        if std::mem::replace(&mut self.grid.shift, by).y != by.y || self.grid.fetched().is_empty() {
+            self.visit(pos);
+        }
+    }
+
+    /// Every cell that the runs since the last visit have read.
+    pub fn touched(&self) -> impl Iterator<Item = Pos> {
+        self.grid.fetched().iter().map(|&cell| self.grid.pos(cell))
+    }
+
     /// What the runs since the last visit met that is not simulated.
     pub fn caveats(&self) -> Vec<Caveat> {
         self.grid.caveats.list()

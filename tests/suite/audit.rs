@@ -106,7 +106,7 @@ fn a_poseidon_file_beside_the_world_sets_the_server() {
     fs::write(&config, "\u{feff}fix:\r\n  optimize-sponges:\r\n    enabled: False\r\n").unwrap();
     run_with("{}", &[server.path()]).says("Poseidon (from poseidon.yml, optimize-sponges off)");
     fs::write(&config, "fix: [").unwrap();
-    assert_eq!(run_with("{}", &[&world]).says("default options are assumed").status, 3);
+    assert_eq!(run_with("{}", &[&world]).says("its options cannot be read").status, 3);
 }
 
 #[test]

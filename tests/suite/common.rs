@@ -144,3 +144,10 @@ pub fn judge(rows: Vec<Row>) -> Judgement {
 pub fn open_region(path: &Path) -> Region<File> {
     Region::from_stream(File::options().read(true).write(true).open(path).unwrap()).unwrap()
 }
+
+/// Writes a build into the folder, as `build.schematic`.
+pub fn save(folder: &TempDir, rows: Vec<Row>) -> std::path::PathBuf {
+    let path = folder.path().join("build.schematic");
+    schematic(rows).write(File::create(&path).unwrap()).unwrap();
+    path
+}

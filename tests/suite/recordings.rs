@@ -40,7 +40,8 @@ impl From<&dust_scan::Flip> for Flip {
             acts: flip
                 .acts
                 .iter()
-                .map(|act| (act.tick.0, act.pos.x, act.pos.y, act.pos.z, act.actor, act.action))
+                .map(|act| (act, act.seen_at()))
+                .map(|(act, at)| (act.tick.0, at.x, at.y, at.z, act.actor, act.action))
                 .collect(),
             settled: flip.settled,
             ticks: flip.ticks.0,

@@ -1,10 +1,12 @@
 //! Results in players' words. Every format that shows a sentence takes it from here.
 
 mod audit;
+mod place;
 
 use std::fmt::Display;
 
 pub use audit::*;
+pub use place::*;
 
 use crate::block::{Block, Dimension, Id, Pos};
 use crate::load::Input;
@@ -104,7 +106,7 @@ pub fn block(block: Block) -> String {
     format!("{state} {id}")
 }
 
-fn at(pos: Pos, count: usize) -> String {
+pub fn at(pos: Pos, count: usize) -> String {
     if count == 1 { format!("at {pos}") } else { format!("at {pos} (and {} more)", number(count - 1)) }
 }
 

@@ -63,7 +63,7 @@ impl Engine<'_> {
     }
 
     fn list_positions(&mut self, dust: Cell) {
-        let pos = self.grid.pos(dust);
+        let pos = self.grid.world_pos(dust);
         self.position_set.add(dust, hash(pos));
         for face in Face::NOTIFY_ORDER {
             let cell = self.step(dust, face);

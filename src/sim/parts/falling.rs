@@ -59,7 +59,7 @@ impl Engine<'_> {
     pub(super) fn tick_sand(&mut self, cell: Cell) {
         if gives_way(self.neighbour(cell, Face::NegY).id) {
             let entity =
-                FallingBlock::new(self.id(cell), self.grid.pos(cell), self.patched(Patch::EXACT_FALLS));
+                FallingBlock::new(self.id(cell), self.grid.world_pos(cell), self.patched(Patch::EXACT_FALLS));
             if self.patched(Patch::SAND_FIX) {
                 self.clear(cell);
             }
@@ -86,7 +86,7 @@ impl Engine<'_> {
         let stopped = self.move_entity(index, Face::NegY, self.falling[index].speed);
         self.falling[index].speed *= DRAG;
         let entity = self.falling[index];
-        let cell = self.grid.cell(entity.centre());
+        let cell = self.grid.world_cell(entity.centre());
         if self.id(cell) == entity.id {
             self.clear(cell);
         }
@@ -137,7 +137,7 @@ impl Engine<'_> {
             let obstacles = match sim.block(cell) {
                 Block { id: Id::AIR, .. } => return,
                 Block { id: Id::MOVING_BLOCK, .. } => [sim.moving_obstacle(cell), None],
-                block => boxes(block).map(|local| local.map(|local| local.at(sim.grid.pos(cell)))),
+                block => boxes(block).map(|local| local.map(|local| local.at(sim.grid.world_pos(cell)))),
             };
             for obstacle in obstacles.into_iter().flatten().filter(|obstacle| obstacle.overlaps(swept)) {
                 let gap = bounds.gap_to(obstacle, toward);

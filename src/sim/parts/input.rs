@@ -68,7 +68,7 @@ impl Engine<'_> {
 
     /// The player has gone by now. Only a wooden plate feels a falling block.
     pub(super) fn check_plate(&mut self, cell: Cell) {
-        let sensor = PLATE_SENSOR.at(self.grid.pos(cell));
+        let sensor = PLATE_SENSOR.at(self.grid.world_pos(cell));
         let loaded =
             self.id(cell) == Id::WOODEN_PLATE && self.falling.iter().any(|block| block.overlaps(sensor));
         self.weigh(cell, loaded);

@@ -1,6 +1,5 @@
 //! Note blocks, dispensers and TNT, and the probe that stands in for any machine in a sketch.
 
-use super::collision::{cell_of, rounded_centre};
 use crate::block::{Face, Id, Pos};
 use crate::sim::grid::Cell;
 use crate::sim::power::Dust;
@@ -34,8 +33,7 @@ impl Engine<'_> {
     /// PARITY: the TNT vanishes but never explodes, as explosions are random.
     pub(super) fn ignite_if_powered(&mut self, cell: Cell) {
         if self.is_powered(cell) {
-            let primed = self.grid.cell(cell_of(rounded_centre(self.grid.pos(cell))));
-            self.log(primed, Actor::Tnt, Action::Ignite);
+            self.log(cell, Actor::Tnt, Action::Ignite);
             self.caveat(CaveatKind::Explosion, cell);
             self.clear(cell);
         }

@@ -15,6 +15,7 @@ mod repeater;
 mod terrain;
 mod torch;
 
+pub use collision::{cell_of, rounded_centre};
 pub use falling::FallingBlock;
 pub use torch::Burnouts;
 

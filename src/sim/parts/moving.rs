@@ -64,7 +64,7 @@ impl Engine<'_> {
     }
 
     fn moving_box(&self, record: Record, short_by: f64) -> Option<Aabb> {
-        let bounds = carried_box(record.carried)?.at(self.grid.pos(record.cell));
+        let bounds = carried_box(record.carried)?.at(self.grid.world_pos(record.cell));
         Some(bounds.moved(record.facing.opposite(), short_by))
     }
 }

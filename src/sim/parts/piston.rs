@@ -92,7 +92,7 @@ impl Engine<'_> {
         let mut cell = piston.cell;
         for count in 0..=PUSH_LIMIT {
             cell = self.step(cell, piston.facing);
-            if !(1..HEIGHT - 1).contains(&self.grid.pos(cell).y) {
+            if !(1..HEIGHT - 1).contains(&self.grid.world_pos(cell).y) {
                 return None;
             }
             if self.id(cell) == Id::AIR {

@@ -24,7 +24,7 @@ impl Engine<'_> {
 
     /// Tells the leaves nearby to check, at some random tick, whether they should decay.
     pub(super) fn mark_leaves(&mut self, centre: Cell, reach: i32) {
-        self.for_each_cell(Bounds::around(self.grid.pos(centre), reach), |sim, cell| {
+        self.for_each_cell(Bounds::around(self.grid.world_pos(centre), reach), |sim, cell| {
             let block = sim.block(cell);
             if block.id == Id::LEAVES {
                 sim.grid.store_data(cell, block.data | Block::ON);
@@ -33,7 +33,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn sponge_removed(&mut self, centre: Cell) {
-        self.for_each_cell(Bounds::around(self.grid.pos(centre), SPONGE_REACH), |sim, cell| {
+        self.for_each_cell(Bounds::around(self.grid.world_pos(centre), SPONGE_REACH), |sim, cell| {
             if sim.id(cell).is_water() || !sim.patched(Patch::SPONGE_FIX) {
                 sim.announce(cell, sim.id(cell));
             }

@@ -1,0 +1,36 @@
+//! A build pasted among the blocks of a real world, which is only read.
+
+use crate::block::{Block, Blocks, Dimension, Gap, Pos};
+use crate::load::{Schematic, Source};
+use crate::sim::Rules;
+
+pub struct Site<'a> {
+    pub source: &'a Source,
+    pub dimension: Dimension,
+    /// Those of the world's own server, which need not be the reference's.
+    pub rules: Rules,
+}
+
+/// The whole box replaces what was there, its air included, as a paste does by default.
+pub(super) struct Pasted<'a> {
+    build: &'a Schematic,
+    world: Box<dyn Blocks + 'a>,
+    /// From the build's positions to the world's.
+    shift: Pos,
+}
+
+impl<'a> Pasted<'a> {
+    pub fn new(build: &'a Schematic, site: &Site<'a>, shift: Pos) -> Pasted<'a> {
+        Pasted { build, world: site.source.blocks(site.dimension), shift }
+    }
+}
+
+impl Blocks for Pasted<'_> {
+    fn block(&mut self, pos: Pos) -> Result<Block, Gap> {
+        if self.build.bounds().contains(pos) {
+            Ok(self.build.block(pos))
+        } else {
+            self.world.block(pos + self.shift)
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! How portable a build is, from a random sample of placements. A sample is no proof.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{Build, Fit, Spot, Worker, same_outcomes, transformed};
+use crate::Error;
+use crate::block::{Bounds, HEIGHT, Orientation, Pos, Turn};
+use crate::load::Input;
+use crate::progress::Progress;
+use crate::sim::{Flip, Java, Rules, TableSize};
+
+/// Fixed, so that a survey can be repeated.
+const SEED: u64 = 173;
+const BATCH: usize = 256;
+/// A chaotic build ends differently almost everywhere. More than this many would only fill memory.
+const MOST_OUTCOMES: usize = 64;
+
+/// How many of some trials came out one way.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Share {
+    pub count: usize,
+    pub of: usize,
+}
+
+impl Share {
+    fn add(&mut self, hit: bool) {
+        (self.count, self.of) = (self.count + usize::from(hit), self.of + 1);
+    }
+
+    pub fn fraction(self) -> f64 {
+        self.count as f64 / self.of as f64
+    }
+
+    /// The 95% confidence interval.
+    pub fn interval(self) -> [f64; 2] {
+        self.wilson(1.96)
+    }
+
+    /// Wilson's score interval, which unlike the usual one still says something at 0% and 100%.
+    fn wilson(self, z: f64) -> [f64; 2] {
+        let (count, of) = (self.count as f64, self.of as f64);
+        let (centre, spread) =
+            (count + z * z / 2.0, z * (count * (of - count) / of.max(1.0) + z * z / 4.0).sqrt());
+        [centre - spread, centre + spread].map(|bound| (bound / (of + z * z)).clamp(0.0, 1.0))
+    }
+}
+
+/// One way in which an input's run can end, other than the reference's.
+pub struct Outcome {
+    /// Positions are the reference's while the survey runs, and those at `spot` afterwards.
+    pub input: Input,
+    pub expected: Vec<Flip>,
+    pub flips: Vec<Flip>,
+    /// Where to see it: at the smallest table size that gave it, and then nearest the origin.
+    pub spot: Spot,
+    pub table: TableSize,
+    /// How many sampled placements gave it, at some table size.
+    pub placements: usize,
+}
+
+#[derive(Default)]
+pub struct Survey {
+    pub range: i32,
+    pub placements: Vec<(Spot, Fit)>,
+    pub keep_order: Share,
+    pub keep_outcome: Share,
+    /// What was seen to change when only that one thing did.
+    pub by_location: Fit,
+    pub by_direction: Fit,
+    pub by_table: Fit,
+    pub by_java: Fit,
+    /// The most common first.
+    pub outcomes: Vec<Outcome>,
+    pub more_outcomes: bool,
+}
+
+/// What one sampled spot shows.
+struct Sample {
+    fit: Fit,
+    /// At the reference's table size alone: as sampled, and the same place unturned.
+    turned: Fit,
+    unturned: Fit,
+    by_table: Fit,
+    by_java: Fit,
+    outcomes: Vec<Outcome>,
+}
+
+impl Build<'_> {
+    /// Samples corners up to `range` from the origin, at any height that fits.
+    pub(crate) fn survey(
+        &self,
+        samples: usize,
+        range: i32,
+        orientations: &[Orientation],
+        progress: &dyn Progress,
+    ) -> Result<Survey, Error> {
+        let (mut rng, heights) = (fastrand::Rng::with_seed(SEED), self.heights());
+        let draw = |index: usize| Spot {
+            at: Pos::new(rng.i32(-range..=range), rng.i32(heights.clone()), rng.i32(-range..=range)),
+            orientation: orientations[index % orientations.len()],
+        };
+        let spots: Vec<Spot> = (0..samples).map(draw).collect();
+        spots.iter().try_for_each(|&spot| self.check(spot))?;
+
+        progress.begin("Sampling placements", samples as u64);
+        let rules = self.settings.rules;
+        let other_java =
+            Rules { java: if rules.java == Java::Seven { Java::Eight } else { Java::Seven }, ..rules };
+        let mut survey = Survey { range, ..Survey::default() };
+        let mut by_turn = [[Share::default(); 2]; 4];
+        for batch in spots.chunks(BATCH) {
+            let workers = || (self.worker(), Worker { rules: other_java, ..self.worker() });
+            let sampled: Vec<Sample> = batch
+                .par_iter()
+                .with_min_len(8)
+                .map_init(workers, |(worker, other), &spot| self.sample(worker, other, spot))
+                .collect();
+            for (&spot, sample) in batch.iter().zip(sampled) {
+                let [order, outcome] = &mut by_turn[usize::from(spot.orientation.turn.degrees() / 90)];
+                order.add(sample.turned == Fit::Same);
+                outcome.add(sample.turned != Fit::OutcomeDiffers);
+                survey.add(spot, sample);
+            }
+            progress.advance(batch.len() as u64);
+        }
+        // A turn also moves each dust, so a build that depends on location differs at any one
+        // place. Direction matters only if one turn does better than another over many places.
+        for (level, fit) in [Fit::OrderDiffers, Fit::OutcomeDiffers].into_iter().enumerate() {
+            let intervals = by_turn.map(|shares| shares[level].wilson(2.58));
+            if intervals.iter().any(|low| intervals.iter().any(|high| low[1] < high[0])) {
+                survey.by_direction = fit;
+            }
+        }
+        for outcome in &mut survey.outcomes {
+            let Spot { at, orientation } = outcome.spot;
+            let moved = |pos: Pos| at + orientation.cell(pos - self.corner(), self.schematic.size());
+            let expected = self
+                .reference
+                .iter()
+                .find(|judged| judged.input == outcome.input)
+                .map_or(&[][..], |judged| &judged.flips);
+            [outcome.expected, outcome.flips] =
+                [expected, &outcome.flips].map(|flips| transformed(flips, orientation, moved));
+            outcome.input.pos = moved(outcome.input.pos);
+        }
+        survey.outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.placements));
+        Ok(survey)
+    }
+
+    /// The corner's heights that keep the build, and all that it moves, out of the top and bottom
+    /// layers. No piston works there, and to count that against every build would tell nothing.
+    fn heights(&self) -> Range<i32> {
+        let filled = self.frame(Orientation::default()).filled;
+        let changes = self.reference.iter().flat_map(|judged| &judged.flips).flat_map(|flip| &flip.changed);
+        let used =
+            Bounds::of(changes.map(|change| change.pos).chain([filled.min, filled.max])).unwrap_or(filled);
+        let fitting = |bounds: Bounds, margin: i32| {
+            self.corner().y - bounds.min.y + margin..self.corner().y + HEIGHT - bounds.max.y - margin
+        };
+        Some(fitting(used, 1)).filter(|heights| !heights.is_empty()).unwrap_or(fitting(filled, 0))
+    }
+
+    fn sample(&self, worker: &mut Worker, other_java: &mut Worker, spot: Spot) -> Sample {
+        let runs = Vec::from_iter(worker.runs(spot, &TableSize::JUDGED));
+        let own_table = [self.settings.table];
+        let [turned, unturned] = [spot.orientation, Turn::NONE.into()]
+            .map(|orientation| worst(worker.runs(Spot { orientation, ..spot }, &own_table).map(|run| run.3)));
+        let (corner, size) = (self.corner(), spot.orientation.size(self.schematic.size()));
+        let back = spot.orientation.inverse();
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for (input, table, flips, _) in runs.iter().filter(|run| run.3 == Fit::OutcomeDiffers) {
+            let (input, flips) = (
+                self.reference[*input].input,
+                transformed(flips, back, |pos| corner + back.cell(pos - corner, size)),
+            );
+            let outcome = Outcome { input, expected: Vec::new(), flips, spot, table: *table, placements: 1 };
+            if !outcomes.iter().any(|seen| seen.is_like(&outcome)) {
+                outcomes.push(outcome);
+            }
+        }
+        Sample {
+            fit: worst(runs.iter().map(|run| run.3)),
+            turned,
+            unturned,
+            by_table: worst(
+                runs.windows(2)
+                    .filter(|pair| pair[0].0 == pair[1].0)
+                    .map(|pair| self.compare(&pair[0].2, &pair[1].2)),
+            ),
+            by_java: worst(
+                other_java
+                    .runs(spot, &TableSize::JUDGED)
+                    .zip(&runs)
+                    .map(|(other, own)| self.compare(&own.2, &other.2)),
+            ),
+            outcomes,
+        }
+    }
+}
+
+fn worst(fits: impl Iterator<Item = Fit>) -> Fit {
+    fits.max().unwrap_or_default()
+}
+
+impl Outcome {
+    fn is_like(&self, other: &Outcome) -> bool {
+        self.input == other.input && same_outcomes(&self.flips, &other.flips)
+    }
+
+    fn remoteness(&self) -> (TableSize, u64) {
+        (self.table, self.spot.at.distance_squared(Pos::default()))
+    }
+}
+
+impl Survey {
+    fn add(&mut self, spot: Spot, sample: Sample) {
+        self.placements.push((spot, sample.fit));
+        self.keep_order.add(sample.fit == Fit::Same);
+        self.keep_outcome.add(sample.fit != Fit::OutcomeDiffers);
+        self.by_location = self.by_location.max(sample.unturned);
+        self.by_table = self.by_table.max(sample.by_table);
+        self.by_java = self.by_java.max(sample.by_java);
+        for outcome in sample.outcomes {
+            let full = self.outcomes.len() == MOST_OUTCOMES;
+            match self.outcomes.iter_mut().find(|seen| seen.is_like(&outcome)) {
+                Some(seen) if outcome.remoteness() < seen.remoteness() => {
+                    *seen = Outcome { placements: seen.placements + 1, ..outcome }
+                }
+                Some(seen) => seen.placements += 1,
+                None if full => self.more_outcomes = true,
+                None => self.outcomes.push(outcome),
+            }
+        }
+    }
+}

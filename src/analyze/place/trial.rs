@@ -1,0 +1,102 @@
+//! One placement, in full: which inputs differ, at which table sizes, and how.
+
+use std::collections::BTreeMap;
+
+use super::{Build, Fit, Spot, Worker, transformed};
+use crate::Error;
+use crate::block::{Id, Orientation, Pos};
+use crate::load::Input;
+use crate::sim::{Caveat, Flip, TableSize};
+
+/// Positions are those at the placement.
+pub struct Trial {
+    pub spot: Spot,
+    pub fit: Fit,
+    pub inputs: Vec<InputTrial>,
+    /// What the runs met there that is not simulated.
+    pub caveats: Vec<Caveat>,
+    /// In a world: the result in empty air, if the neighbours make any run go otherwise.
+    pub fit_without_neighbours: Option<Fit>,
+    /// In a world: each kind of block that the paste replaces, with a count and its lowest position.
+    pub overwritten: Vec<(Id, usize, Pos)>,
+}
+
+pub struct InputTrial {
+    pub input: Input,
+    /// The result at each of the nine table sizes.
+    pub fits: Vec<(TableSize, Fit)>,
+    pub expected: Vec<Flip>,
+    /// The run at the smallest size that gives the worst result.
+    pub worst: Vec<Flip>,
+}
+
+impl InputTrial {
+    pub fn fit(&self) -> Fit {
+        self.fits.iter().map(|&(_, fit)| fit).max().unwrap_or_default()
+    }
+
+    pub fn tables(&self, fit: Fit) -> Vec<TableSize> {
+        self.fits.iter().filter(|&&(_, found)| found == fit).map(|&(table, _)| table).collect()
+    }
+}
+
+impl Build<'_> {
+    pub(crate) fn trial(&self, spot: Spot) -> Result<Trial, Error> {
+        self.check(spot)?;
+        let (frame, shift, mut worker) =
+            (self.frame(spot.orientation), spot.at - self.corner(), self.worker());
+        let in_world = |flips: &[Flip]| transformed(flips, Orientation::default(), |pos| pos + shift);
+        let runs = Vec::from_iter(worker.runs(spot, &TableSize::JUDGED));
+        let inputs = runs.chunks(TableSize::JUDGED.len()).zip(&frame.runs).zip(&self.reference).map(
+            |((runs, (uses, expected)), judged)| InputTrial {
+                input: Input {
+                    pos: uses[0] + shift,
+                    dimension: self.site.as_ref().map_or(self.dimension, |site| site.dimension),
+                    ..judged.input
+                },
+                fits: runs.iter().map(|&(_, table, _, fit)| (table, fit)).collect(),
+                expected: in_world(expected),
+                worst: runs
+                    .iter()
+                    .rev()
+                    .max_by_key(|run| run.3)
+                    .map(|run| in_world(&run.2))
+                    .unwrap_or_default(),
+            },
+        );
+        let inputs: Vec<InputTrial> = inputs.collect();
+        let caveats = worker.engines.iter().flatten().flat_map(|engine| engine.caveats());
+        let mut trial = Trial {
+            spot,
+            fit: inputs.iter().map(InputTrial::fit).max().unwrap_or_default(),
+            inputs,
+            caveats: caveats.map(|caveat| Caveat { pos: caveat.pos + shift, ..caveat }).collect(),
+            fit_without_neighbours: None,
+            overwritten: Vec::new(),
+        };
+        if let Some(site) = &self.site {
+            let alone = Vec::from_iter(
+                Worker { site: None, rules: site.rules, ..self.worker() }.runs(spot, &TableSize::JUDGED),
+            );
+            if alone.iter().zip(&runs).any(|(alone, among)| self.compare(&alone.2, &among.2) != Fit::Same) {
+                trial.fit_without_neighbours = alone.iter().map(|run| run.3).max();
+            }
+            let (mut world, mut replaced) = (site.source.blocks(site.dimension), BTreeMap::new());
+            for pos in frame.schematic.bounds().moved(shift).positions() {
+                if let Some(old) = world
+                    .block(pos)
+                    .ok()
+                    .filter(|&old| old.id != Id::AIR && old != frame.schematic.block(pos - shift))
+                {
+                    replaced.entry(old.id).or_insert((old.id, 0, pos)).1 += 1;
+                }
+            }
+            trial.overwritten = replaced.into_values().collect();
+            // Someone built the chests and the redstone, so those matter more than the ground.
+            trial.overwritten.sort_by_key(|&(id, count, _)| {
+                (!id.is_container(), id.is_normal_cube(), std::cmp::Reverse(count))
+            });
+        }
+        Ok(trial)
+    }
+}

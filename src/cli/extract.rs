@@ -1,0 +1,61 @@
+//! `dust-scan extract`.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::options::{RunArgs, SourceArgs, TextOrJson};
+use super::output::{self, OutputFile};
+use super::{Status, coordinates};
+use crate::analyze::Selection;
+use crate::analyze::sketch::check_within_world;
+use crate::block::{Bounds, Turn};
+use crate::report::place::extract;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Cut this box, instead of what the inputs' runs touch. Also written X1..X2,Y1..Y2,Z1..Z2
+    #[arg(long = "box", value_name = "X1,Y1,Z1..X2,Y2,Z2", value_parser = coordinates::cuboid, required_unless_present = "input")]
+    area: Option<Bounds>,
+    /// The schematic to write
+    #[arg(long, short, value_name = "FILE.schematic")]
+    output: PathBuf,
+    /// The form of the report on standard output
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: TextOrJson,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let source = args.source.open(Turn::NONE)?;
+    let file = OutputFile::new(&args.output, source.protected())?;
+    let mut dimension = args.source.dimension.or(source.only_dimension()).unwrap_or_default();
+    let mut inputs = Vec::new();
+    if !args.source.input.is_empty() {
+        inputs = args.source.inputs(&source)?;
+        dimension = inputs[0].dimension;
+    }
+    if let Some(area) = args.area {
+        [area.min, area.max].into_iter().try_for_each(check_within_world)?;
+        ensure!(inputs.iter().all(|input| area.contains(input.pos)), "every --input must lie in the --box");
+        if inputs.is_empty() {
+            inputs = source.inputs(&Selection {
+                dimensions: vec![dimension],
+                areas: vec![area],
+                ..Selection::default()
+            })?;
+            inputs.retain(|input| area.contains(input.pos));
+        }
+    }
+    let cut = source.extract(&inputs, args.area, dimension, &args.run.audit().settings_for(&source)?)?;
+    output::data(Some(&file), |out| cut.schematic.write(out))?;
+    let problems = source.problems();
+    args.format.write(None, |out| match args.format {
+        TextOrJson::Text => extract::write_text(out, &cut, &args.output, &problems),
+        TextOrJson::Json => extract::write_json(out, &cut, &args.output, &problems),
+    })?;
+    Ok(Status::of(!cut.is_faithful(), &problems))
+}

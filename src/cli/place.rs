@@ -1,0 +1,201 @@
+//! `dust-scan place`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use clap::ValueEnum;
+
+use super::options::{self, Format, JobArgs, RunArgs, SourceArgs};
+use super::output::{self, OutputFile};
+use super::{Status, coordinates};
+use crate::analyze::place::{Build, Fit, Nearby, Site, Spot};
+use crate::block::{Bounds, Dimension, Orientation, Pos, Turn, WORLD_EDGE};
+use crate::load::Source;
+use crate::report::place::{self, Answer, Placing, map};
+use crate::report::words;
+
+/// Where the Far Lands begin. The world goes on, but nobody builds there.
+const SURVEY_RANGE: u32 = 12_550_000;
+const NEAR_RADIUS: u32 = 16;
+const MAX_NEAR_RADIUS: u32 = 1024;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Keep {
+    Outcome,
+    Order,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Try the minimum corner here, after the turn. Any coordinate may be a range a..b
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::ranges, group = "target", conflicts_with = "radius")]
+    to: Option<Bounds>,
+    /// Find the nearest placements to this corner that work
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos, group = "target")]
+    near: Option<Pos>,
+    /// Turns to try; 90 takes +x to +z [default: 0, or all in a survey]
+    #[arg(long, value_name = "0|90|180|270|all", value_parser = options::turns)]
+    turn: Option<std::vec::Vec<Turn>>,
+    /// Swap +x and -x, before the turn
+    #[arg(long)]
+    mirror: bool,
+    /// How far to look from --near [default: 16], or from the origin in a survey [default: 12550000]
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u32).range(..i64::from(WORLD_EDGE)))]
+    radius: Option<u32>,
+    /// What --near must keep at every table size
+    #[arg(long, value_enum, ignore_case = true, default_value = "outcome", requires = "near")]
+    keep: Keep,
+    /// Stop --near once this many are found
+    #[arg(long, value_name = "N", default_value = "5", requires = "near", value_parser = clap::value_parser!(u32).range(1..))]
+    count: u32,
+    /// Keep --near to the height given
+    #[arg(long, requires = "near")]
+    level: bool,
+    /// How many placements a survey tries
+    #[arg(long, value_name = "N", default_value = "1000", conflicts_with = "target", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    samples: u32,
+    /// Try it among the blocks of this world, which is not written to
+    #[arg(long = "in", value_name = "WORLD", requires = "target")]
+    world: Option<PathBuf>,
+    /// Write the build, turned, with WEOrigin tags for the spot given or found
+    #[arg(long, value_name = "FILE.schematic", requires = "target")]
+    export: Option<PathBuf>,
+    /// Draw a swept area
+    #[arg(long, value_name = "FILE.svg", requires = "to")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    job: JobArgs,
+    /// Exit with 1 if a placement has this result or a worse one: order-differs, outcome-differs
+    #[arg(long, value_name = "RESULT", value_parser = options::named::<Fit>)]
+    fail_on: Option<Fit>,
+}
+
+impl Args {
+    fn orientations(&self) -> Vec<Orientation> {
+        let default = if self.to.is_none() && self.near.is_none() { &Turn::ALL[..] } else { &[Turn::NONE] };
+        self.turn
+            .as_deref()
+            .unwrap_or(default)
+            .iter()
+            .map(|&turn| Orientation { mirror: self.mirror, turn })
+            .collect()
+    }
+
+    fn is_sweep(&self) -> bool {
+        self.to.is_some_and(|area| area.volume() > 1 || self.orientations().len() > 1 || self.map.is_some())
+    }
+
+    fn answer(&self, build: &Build) -> anyhow::Result<Answer> {
+        let (orientations, progress) = (self.orientations(), self.job.progress());
+        Ok(match (self.to, self.near) {
+            (Some(area), _) if self.is_sweep() => {
+                Answer::Sweep(build.sweep(area, &orientations, &progress)?)
+            }
+            (Some(area), _) => Answer::One(build.trial(Spot { at: area.min, orientation: orientations[0] })?),
+            (_, Some(centre)) => {
+                let radius = self.radius.unwrap_or(NEAR_RADIUS);
+                ensure!(radius <= MAX_NEAR_RADIUS, "the limit of --radius with --near is {MAX_NEAR_RADIUS}");
+                let tolerated = match self.keep {
+                    Keep::Outcome => Fit::OrderDiffers,
+                    Keep::Order => Fit::Same,
+                };
+                let (radius, level, wanted) = (radius as u16, self.level, self.count as usize);
+                let search = Nearby {
+                    centre,
+                    radius,
+                    level,
+                    tolerated,
+                    wanted,
+                    found: Vec::new(),
+                    best: None,
+                    tried: 0,
+                };
+                let nearby = build.search_near(search, &orientations, &progress)?;
+                let spot = nearby
+                    .found
+                    .first()
+                    .map(|found| found.0)
+                    .or(nearby.best)
+                    .context("the build fits nowhere there")?;
+                Answer::Near(nearby, build.trial(spot)?)
+            }
+            _ => Answer::Survey(build.survey(
+                self.samples as usize,
+                self.radius.unwrap_or(SURVEY_RANGE) as i32,
+                &orientations,
+                &progress,
+            )?),
+        })
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    ensure!(
+        args.export.is_none() || !args.is_sweep(),
+        "--export needs one placement: a single --to and --turn, or --near"
+    );
+    ensure!(
+        args.map.as_ref().is_none_or(|map| !map
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))),
+        "--map draws SVG, not PNG"
+    );
+    let (source, world) = (args.source.open(Turn::NONE)?, args.world.as_ref().map(Source::open).transpose()?);
+    let protected = Vec::from_iter([&source].into_iter().chain(&world).flat_map(Source::protected));
+    let file = args.job.start(protected.clone())?;
+    let [export, map] = [&args.export, &args.map]
+        .map(|path| path.as_ref().map(|path| OutputFile::new(path, protected.clone())).transpose());
+    let (export, map, audit) = (export?, map?, args.run.audit());
+
+    let settings = audit.settings_for(&source)?;
+    let mut build = match source.schematic() {
+        Some(schematic) => Build::with_inputs(schematic.clone(), args.source.inputs(&source)?, settings)?,
+        None if args.source.input.is_empty() => {
+            bail!("{}: to place a build from a world, name its lever with --input", source.path().display())
+        }
+        None => {
+            let inputs = args.source.inputs(&source)?;
+            Build::with_inputs(
+                source.extract(&inputs, None, inputs[0].dimension, &settings)?.schematic,
+                inputs,
+                settings,
+            )?
+        }
+    };
+    if let Some(world) = &world {
+        let dimension = args.source.dimension.or(world.only_dimension()).unwrap_or(Dimension::Overworld);
+        build.paste_into(Site { source: world, dimension, rules: audit.settings_for(world)?.rules });
+    }
+    let answer = args.answer(&build)?;
+    let problems = [&source].into_iter().chain(&world).flat_map(Source::problems).collect();
+    let placing = Placing { name: source.path().display().to_string(), build: &build, answer, problems };
+
+    match args.job.format() {
+        Format::Text => {
+            output::text(file.as_ref(), |out| place::write_text(out, &placing, args.job.detail()))?
+        }
+        Format::Json => output::data(file.as_ref(), |out| place::write_json(out, &placing))?,
+        Format::Csv => {
+            output::data(file.as_ref(), |out| place::write_csv(out, &placing.answer))?;
+            args.job.warn(words::reference_notes(&build), &placing.problems);
+        }
+    }
+    if let (Some(map), Answer::Sweep(sweep)) = (&map, &placing.answer) {
+        output::data(Some(map), |out| map::Svg::new(&placing.name, sweep).write(out))?;
+    }
+    if let (Some(export), Some(trial)) = (&export, placing.answer.trial()) {
+        ensure!(
+            !matches!(&placing.answer, Answer::Near(nearby, _) if nearby.found.is_empty()),
+            "nothing was exported, as no placement was found"
+        );
+        let placed = build.schematic().placed(Some(trial.spot.at), trial.spot.orientation)?;
+        output::data(Some(export), |out| placed.write(out))?;
+        args.job.warn(words::export_notes(&placed, trial.spot.orientation), &[]);
+    }
+    let worst = placing.answer.placements().map(|(_, fit)| fit).max();
+    Ok(Status::of(args.fail_on.is_some() && worst >= args.fail_on, &placing.problems))
+}

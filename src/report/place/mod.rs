@@ -1,0 +1,47 @@
+//! The answers of `place` and `extract`.
+
+mod data;
+pub mod extract;
+pub mod map;
+mod text;
+
+pub use data::{write_csv, write_json};
+pub use text::write_text;
+
+use crate::analyze::place::{Build, Fit, Nearby, Spot, Survey, Sweep, Trial};
+use crate::load::Problem;
+
+pub enum Answer {
+    One(Trial),
+    Sweep(Sweep),
+    /// With the nearest placement found, or else the best, in full.
+    Near(Nearby, Trial),
+    Survey(Survey),
+}
+
+pub struct Placing<'a> {
+    /// What the build is called.
+    pub name: String,
+    pub build: &'a Build<'a>,
+    pub answer: Answer,
+    pub problems: Vec<Problem>,
+}
+
+impl Answer {
+    pub fn placements(&self) -> Box<dyn Iterator<Item = (Spot, Fit)> + '_> {
+        match self {
+            Answer::Sweep(sweep) => Box::new(sweep.placements()),
+            Answer::Survey(survey) => Box::new(survey.placements.iter().copied()),
+            Answer::Near(nearby, _) if !nearby.found.is_empty() => Box::new(nearby.found.iter().copied()),
+            Answer::One(trial) | Answer::Near(_, trial) => Box::new(std::iter::once((trial.spot, trial.fit))),
+        }
+    }
+
+    /// The one placement that the answer is chiefly about.
+    pub fn trial(&self) -> Option<&Trial> {
+        match self {
+            Answer::One(trial) | Answer::Near(_, trial) => Some(trial),
+            Answer::Sweep(_) | Answer::Survey(_) => None,
+        }
+    }
+}

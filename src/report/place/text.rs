@@ -1,0 +1,163 @@
+//! Placements as text: the plain answer first, then the reasons.
+
+use std::io::{self, Write};
+
+use super::{Answer, Placing, map};
+use crate::analyze::place::{Build, Fit, InputTrial, Nearby, Share, Survey, Sweep, Trial};
+use crate::report::words::{self, printable};
+use crate::report::{BOLD, DIM, Detail, NOTICE, fit_style, order, overview, write_more};
+
+const MOST_LINES: usize = 5;
+
+pub fn write_text(out: &mut impl Write, placing: &Placing, detail: Detail) -> io::Result<()> {
+    let build = placing.build;
+    let (fit, verdict) = words::answer(&placing.answer);
+    let style = fit_style(fit);
+    writeln!(out, "{style}{verdict}{style:#}")?;
+    writeln!(out, "{DIM}{}{DIM:#}", printable(words::reference(placing)))?;
+    let notes =
+        words::reference_notes(build).into_iter().map(|note| format!("{NOTICE}note:{NOTICE:#} {note}"));
+    detail.write_list(out, "", &Vec::from_iter(notes), MOST_LINES, "notes")?;
+    overview::write_problems(out, &placing.problems, detail)?;
+    match &placing.answer {
+        Answer::One(trial) => write_trial(out, build, trial, detail),
+        Answer::Sweep(sweep) => write_sweep(out, sweep, detail),
+        Answer::Near(nearby, trial) => write_nearby(out, build, nearby, trial, detail),
+        Answer::Survey(survey) => write_survey(out, survey, detail),
+    }
+}
+
+fn write_trial(out: &mut impl Write, build: &Build, trial: &Trial, detail: Detail) -> io::Result<()> {
+    let mut differing: Vec<&InputTrial> =
+        trial.inputs.iter().filter(|input| input.fit() != Fit::Same).collect();
+    differing.sort_by_key(|input| std::cmp::Reverse(input.fit()));
+    let (shown, hidden) = detail.fold(&differing, MOST_LINES);
+    for input in shown {
+        writeln!(out, "\n{BOLD}{}{BOLD:#}", words::input(input.input))?;
+        for (fit, what) in [
+            (Fit::OutcomeDiffers, "ends differently"),
+            (Fit::OrderDiffers, "ends the same, in another order,"),
+        ] {
+            let tables = input.tables(fit);
+            if !tables.is_empty() {
+                writeln!(out, "  {what} at {}", words::tables(&tables))?;
+            }
+            if fit == input.fit() {
+                detail.write_list(
+                    out,
+                    "    ",
+                    &words::trial_differences(input, build.settings().watch),
+                    MOST_LINES,
+                    "differences",
+                )?;
+            }
+        }
+    }
+    write_more(out, "", hidden, "inputs that differ")?;
+    if build.site().is_some() {
+        writeln!(out, "\n{}", words::neighbours(trial))?;
+        let overwritten =
+            trial.overwritten.iter().map(|&(id, count, pos)| format!("{id} {}", words::at(pos, count)));
+        detail.write_list(out, "  ", &Vec::from_iter(overwritten), 2 * MOST_LINES, "kinds of block")?;
+    }
+    let known =
+        |kind| build.reference().iter().flat_map(|judged| &judged.caveats).any(|caveat| caveat.kind == kind);
+    let caveats = trial
+        .caveats
+        .iter()
+        .filter(|caveat| !known(caveat.kind))
+        .map(|caveat| format!("{NOTICE}caveat:{NOTICE:#} {}", words::caveat(caveat)));
+    detail.write_list(out, "", &Vec::from_iter(caveats), MOST_LINES, "caveats")
+}
+
+fn write_sweep(out: &mut impl Write, sweep: &Sweep, detail: Detail) -> io::Result<()> {
+    writeln!(out)?;
+    for fit in Fit::ALL {
+        let (style, count) = (fit_style(fit), words::number(sweep.count(fit)));
+        let example = sweep
+            .placements()
+            .find(|&(_, found)| found == fit)
+            .map(|(spot, _)| format!(", such as {}", words::spot(spot)));
+        writeln!(
+            out,
+            "{style}{}{style:#} {fit}: {count}{}",
+            map::GLYPHS[fit as usize],
+            example.unwrap_or_default()
+        )?;
+    }
+    map::write_text(out, sweep, detail)
+}
+
+fn write_nearby(
+    out: &mut impl Write,
+    build: &Build,
+    nearby: &Nearby,
+    trial: &Trial,
+    detail: Detail,
+) -> io::Result<()> {
+    writeln!(out)?;
+    for (number, &(spot, fit)) in (1..).zip(&nearby.found) {
+        let distance = (spot.at.distance_squared(nearby.centre) as f64).sqrt();
+        let keeps =
+            if fit == Fit::Same { "same order and outcome" } else { "same outcome, in another order" };
+        writeln!(
+            out,
+            "{number:>3}. {BOLD}{}{BOLD:#}  {distance:.1} blocks away; {keeps}",
+            words::spot(spot)
+        )?;
+    }
+    if nearby.found.is_empty() {
+        writeln!(
+            out,
+            "The best there is, with the fewest runs that differ, is {BOLD}{}{BOLD:#}.",
+            words::spot(trial.spot)
+        )?;
+    } else if build.site().is_some() {
+        writeln!(out, "\nAt the first of these:")?;
+    } else {
+        return Ok(());
+    }
+    write_trial(out, build, trial, detail)
+}
+
+fn write_survey(out: &mut impl Write, survey: &Survey, detail: Detail) -> io::Result<()> {
+    writeln!(out, "\n{}", words::sample(survey))?;
+    for (what, share) in
+        [("keep the outcome", survey.keep_outcome), ("keep the order too", survey.keep_order)]
+    {
+        writeln!(out, "  {what:<19}{}", percent(share))?;
+    }
+    writeln!(out, "\n{BOLD}What it depends on{BOLD:#}")?;
+    for (what, effect) in words::dependences(survey) {
+        writeln!(out, "  {what:<19}{effect}")?;
+    }
+    if !survey.outcomes.is_empty() {
+        writeln!(out, "\n{BOLD}Other outcomes, and where to see them{BOLD:#}")?;
+    }
+    let (shown, hidden) = detail.fold(&survey.outcomes, MOST_LINES);
+    for outcome in shown {
+        let (spot, placements) = (words::spot(outcome.spot), words::count(outcome.placements, "placement"));
+        writeln!(
+            out,
+            "  place it at {BOLD}{spot}{BOLD:#}, at table {}, and use the {} (seen at {placements})",
+            outcome.table,
+            words::input(outcome.input)
+        )?;
+        detail.write_list(
+            out,
+            "    ",
+            &order::run_differences(&outcome.expected, &outcome.flips),
+            2,
+            "differences",
+        )?;
+    }
+    write_more(out, "  ", hidden, "outcomes")?;
+    if survey.more_outcomes {
+        writeln!(out, "  {DIM}There are more still, which were not kept.{DIM:#}")?;
+    }
+    Ok(())
+}
+
+fn percent(share: Share) -> String {
+    format!("{:>5.1}%  {DIM}{}{DIM:#}", 100.0 * share.fraction(), words::interval(share))
+}

@@ -1,0 +1,191 @@
+//! Sentences about placements.
+
+use super::{act, caveat, count, flip, input, number};
+use crate::analyze::place::{Build, Fit, InputTrial, Share, Spot, Survey, Trial};
+use crate::analyze::{Verdict, Watch};
+use crate::block::{Orientation, Turn};
+use crate::load::Schematic;
+use crate::report::order::run_differences;
+use crate::report::place::{Answer, Placing};
+
+pub fn orientation(Orientation { mirror, turn }: Orientation) -> String {
+    match (mirror, turn == Turn::NONE) {
+        (false, true) => "unturned".to_owned(),
+        (false, false) => format!("turned {turn}"),
+        (true, true) => "mirrored".to_owned(),
+        (true, false) => format!("mirrored and turned {turn}"),
+    }
+}
+
+pub fn spot(spot: Spot) -> String {
+    if spot.orientation == Orientation::default() {
+        spot.at.to_string()
+    } else {
+        format!("{} {}", spot.at, orientation(spot.orientation))
+    }
+}
+
+/// The plain answer, and how bad it is.
+pub fn answer(answer: &Answer) -> (Fit, String) {
+    let worst = answer.placements().map(|(_, fit)| fit).max().unwrap_or_default();
+    let sentence = match answer {
+        Answer::One(trial) => match (spot(trial.spot), trial.fit) {
+            (at, Fit::Same) => format!("Yes: at {at} it works just the same, at every table size."),
+            (at, Fit::OrderDiffers) => format!(
+                "Yes: at {at} it ends the same at every table size, though not always in the same order."
+            ),
+            (at, Fit::OutcomeDiffers) => {
+                let always = trial
+                    .inputs
+                    .iter()
+                    .any(|input| input.fits.iter().all(|&(_, fit)| fit == Fit::OutcomeDiffers));
+                format!(
+                    "No: at {at} it ends differently at {}.",
+                    if always { "every table size" } else { "some table sizes" }
+                )
+            }
+        },
+        Answer::Sweep(sweep) => {
+            let working = sweep.count(Fit::Same) + sweep.count(Fit::OrderDiffers);
+            format!(
+                "It keeps its outcome at {} of {}.",
+                number(working),
+                count(working + sweep.count(Fit::OutcomeDiffers), "placement")
+            )
+        }
+        Answer::Near(nearby, _) => {
+            let kept = if nearby.tolerated == Fit::Same { "order" } else { "outcome" };
+            let within = format!("within {} of {}", count(nearby.radius, "block"), nearby.centre);
+            match nearby.found.first() {
+                Some(&(nearest, _)) => format!(
+                    "The nearest placement that keeps the {kept} at every table size is {}.",
+                    spot(nearest)
+                ),
+                None => format!(
+                    "None: of the {} {within}, none keeps the {kept} at every table size.",
+                    count(nearby.tried, "placement")
+                ),
+            }
+        }
+        Answer::Survey(survey) => {
+            let Share { count: kept, of } = survey.keep_outcome;
+            format!(
+                "It kept its outcome at {} of {}. That is a sample, not a proof.",
+                number(kept),
+                count(of, "random placement")
+            )
+        }
+    };
+    (worst, sentence)
+}
+
+/// What the placements were compared with.
+pub fn reference(placing: &Placing) -> String {
+    let (build, settings) = (placing.build, placing.build.settings());
+    let (inputs, corner) = (count(build.reference().len(), "input"), build.schematic().bounds().min);
+    let site = build
+        .site()
+        .map(|site| format!("; pasted into {} on {}", site.source.path().display(), site.rules.server))
+        .unwrap_or_default();
+    format!(
+        "Compared with {} ({inputs}) at {corner} and table size {}, on {} with {}{site}",
+        placing.name, settings.table, settings.rules.server, settings.rules.java
+    )
+}
+
+/// What is doubtful about the reference itself.
+pub fn reference_notes(build: &Build) -> Vec<String> {
+    let (reference, table) = (build.reference(), build.settings().table);
+    let mut varying: Vec<_> =
+        reference.iter().filter(|judged| judged.verdict >= Verdict::OrderVaries).collect();
+    varying.sort_by_key(|judged| std::cmp::Reverse(judged.verdict));
+    let mut notes = Vec::from_iter(varying.first().map(|judged| {
+        let others = if varying.len() > 1 { format!(" and {} more", varying.len() - 1) } else { String::new() };
+        format!("it already varies where it stands ({}{others}: {}), so the reference is its run at table size {table}", input(judged.input), judged.verdict)
+    }));
+    if reference.iter().all(|judged| judged.verdict == Verdict::Idle) {
+        notes.push("nothing watched acts where it stands, so there is little to compare".to_owned());
+    }
+    let mut caveats: Vec<_> = reference.iter().flat_map(|judged| &judged.caveats).collect();
+    caveats.sort_by_key(|caveat| caveat.kind);
+    caveats.dedup_by_key(|caveat| caveat.kind);
+    notes.extend(caveats.into_iter().map(caveat));
+    notes
+}
+
+/// How an input's worst run differs from the reference.
+pub fn trial_differences(trial: &InputTrial, watch: Watch) -> Vec<String> {
+    if trial.fit() == Fit::OutcomeDiffers {
+        return run_differences(&trial.expected, &trial.worst);
+    }
+    let differing = trial
+        .expected
+        .iter()
+        .zip(&trial.worst)
+        .filter(|(expected, found)| !watch.same_order(expected, found));
+    let described = differing.map(|(expected, found)| {
+        let index =
+            watch.acts(expected).zip(watch.acts(found)).take_while(|(a, b)| a.key() == b.key()).count();
+        let when = flip(expected.to);
+        let [expected, found] = [expected, found].map(|run| {
+            watch
+                .acts(run)
+                .nth(index)
+                .map_or("nothing".to_owned(), |made| format!("\"{}\" at tick {}", act(made), made.tick))
+        });
+        format!("{when}: act {} is {found}, not {expected}", index + 1)
+    });
+    described.collect()
+}
+
+pub fn neighbours(trial: &Trial) -> String {
+    let effect = match trial.fit_without_neighbours {
+        None => "Its neighbours there make no difference.".to_owned(),
+        Some(fit) => {
+            format!("Its neighbours there change how it runs; in empty air the result would be \"{fit}\".")
+        }
+    };
+    match trial.overwritten.iter().map(|&(_, blocks, _)| blocks).sum::<usize>() {
+        0 => format!("{effect} Pasting it overwrites nothing."),
+        blocks => format!("{effect} Pasting it overwrites {}:", count(blocks, "block")),
+    }
+}
+
+pub fn sample(survey: &Survey) -> String {
+    format!(
+        "Of placements up to {} blocks out, at any height, and at all nine table sizes:",
+        number(survey.range)
+    )
+}
+
+pub fn interval(share: Share) -> String {
+    let [low, high] = share.interval().map(|bound| 100.0 * bound);
+    format!("(95% confidence: {low:.1}% to {high:.1}%)")
+}
+
+pub fn dependences(survey: &Survey) -> [(&'static str, &'static str); 4] {
+    let causes = [
+        ("location", survey.by_location),
+        ("direction", survey.by_direction),
+        ("table size", survey.by_table),
+        ("Java version", survey.by_java),
+    ];
+    causes.map(|(what, fit)| {
+        (what, ["no effect seen", "changes the order", "changes the outcome"][fit as usize])
+    })
+}
+
+/// What an exported build lacks.
+pub fn export_notes(placed: &Schematic, orientation: Orientation) -> Vec<String> {
+    let mut notes: Vec<String> =
+        placed.omitted.iter().map(|what| format!("the exported build lacks {what}")).collect();
+    let later =
+        placed.blocks().filter(|(_, block)| !block.id.in_beta() && !block.id.is_normal_cube()).count();
+    if later > 0 && orientation != Orientation::default() {
+        notes.push(format!(
+            "{} from later versions moved with the build, but kept the way that they face",
+            count(later, "block")
+        ));
+    }
+    notes
+}

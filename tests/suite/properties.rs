@@ -1,0 +1,74 @@
+//! What must hold for any build. The cases are random, from a fixed seed.
+
+use dust_scan::{Orientation, Pos, Schematic, Source, Turn};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
+use crate::common::{Row, schematic};
+
+pub fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(173),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn any_blocks() -> impl Strategy<Value = Vec<Row>> {
+    let id = prop_oneof![9 => 1..97, 1 => 97..4096];
+    prop::collection::vec((-3..4, 60..64, -9..-4, id, 0..16).prop_map(Row::from), 1..120)
+}
+
+fn apply(schematic: &Schematic, orientation: Orientation, times: usize) -> Schematic {
+    (0..times).fold(schematic.clone(), |schematic, _| schematic.placed(None, orientation).unwrap())
+}
+
+const MIRROR: Orientation = Orientation { mirror: true, turn: Turn::NONE };
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn four_turns_or_two_mirrors_restore_every_block(rows in any_blocks()) {
+        let build = schematic(rows);
+        prop_assert_eq!(&apply(&build, Turn::ALL[1].into(), 4), &build);
+        prop_assert_eq!(&apply(&build, MIRROR, 2), &build);
+        prop_assert_eq!(apply(&build, Turn::ALL[1].into(), 3), apply(&build, Turn::ALL[3].into(), 1));
+    }
+
+    #[test]
+    fn a_written_schematic_reads_back_equal(rows in any_blocks()) {
+        let (build, folder) = (schematic(rows), TempDir::new().unwrap());
+        let path = folder.path().join("build.schematic");
+        build.write(std::fs::File::create(&path).unwrap()).unwrap();
+        prop_assert_eq!(Source::open(path).unwrap().schematic().cloned(), Some(build));
+    }
+}
+
+#[test]
+fn turns_and_mirrors_give_the_data_values_of_the_rules() {
+    // The id and data; then the data after a quarter turn, and after a mirror.
+    for [id, data, turned, mirrored] in [
+        [76, 1, 3, 2],
+        [69, 13, 14, 13],
+        [77, 12, 9, 12],
+        [94, 13, 14, 15],
+        [29, 12, 10, 13],
+        [23, 3, 4, 3],
+        [63, 13, 1, 3],
+        [64, 12, 13, 14],
+        [96, 6, 4, 7],
+        [26, 11, 8, 9],
+        [86, 1, 2, 3],
+        [53, 1, 3, 0],
+        [27, 10, 13, 11],
+        [66, 9, 6, 8],
+        [35, 4, 4, 4],
+    ] {
+        let build = schematic([[0, 64, 0, id, data]]);
+        let after = |orientation| i32::from(apply(&build, orientation, 1).block(Pos::new(0, 64, 0)).data);
+        assert_eq!([after(Turn::ALL[1].into()), after(MIRROR)], [turned, mirrored], "{id}:{data}");
+    }
+}
