@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::find::Offered;
 use super::judge::{judge, same_outcomes};
-use super::{Audited, Judgement, Scan, Scanned, Selection, Settings, findings, label, links};
+use super::picture::Picture;
+use super::{Audited, Judgement, Scan, Scanned, Selection, Settings, Verdict, findings, label, links};
 use crate::Error;
 use crate::block::{Dimension, Pos, Turn};
 use crate::load::{Cause, Discovery, FileError, Found, Input, Problem, Source};
@@ -30,6 +31,8 @@ pub struct Audit {
     pub turn: Turn,
     /// If not empty, these inputs are used in order on one running world, and judged as one.
     pub sequence: Vec<Pos>,
+    /// Also keep what [`Scan::write_html`] needs in order to draw each build and step through its runs.
+    pub pictures: bool,
 }
 
 /// The part of a scan that comes from some sources, which it numbers from 0.
@@ -216,11 +219,11 @@ impl Audit {
         let (server, server_detected) = self.server_for(source, &mut errors);
         let settings = Settings { rules: Rules { server, ..self.settings.rules }, ..self.settings };
         let inputs = if self.sequence.is_empty() {
-            audit_all(source, search.inputs, &settings, progress)
+            self.audit_all(source, search.inputs, &settings, progress)
         } else {
             search.offered.check(&self.selection(), source.path().to_owned())?;
             let sequence = self.resolve_sequence(&search.inputs)?;
-            vec![audit_one(
+            vec![self.audit_one(
                 source,
                 &mut source.engine(sequence[0].dimension, settings.rules),
                 sequence[0],
@@ -258,57 +261,62 @@ impl Audit {
             )),
         }
     }
-}
 
-fn audit_all(
-    source: &Source,
-    mut inputs: Vec<Input>,
-    settings: &Settings,
-    progress: &dyn Progress,
-) -> Vec<Audited> {
-    progress.begin("Running inputs", inputs.len() as u64);
-    // Neighbours run one after another, while the chunks that they share are still cached.
-    inputs.sort_by_key(|input| (input.dimension, input.pos.chunk().region(), input.pos.chunk()));
-    let mut audited = Vec::with_capacity(inputs.len());
-    for inputs in inputs.chunk_by(|a, b| a.dimension == b.dimension) {
-        let new_engine = || source.engine(inputs[0].dimension, settings.rules);
-        let results = inputs
-            .par_iter()
-            .map_init(new_engine, |engine, &input| audit_one(source, engine, input, Vec::new(), settings));
-        audited.par_extend(results.inspect(|_| progress.advance(1)));
+    fn audit_all(
+        &self,
+        source: &Source,
+        mut inputs: Vec<Input>,
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Vec<Audited> {
+        progress.begin("Running inputs", inputs.len() as u64);
+        // Neighbours run one after another, while the chunks that they share are still cached.
+        inputs.sort_by_key(|input| (input.dimension, input.pos.chunk().region(), input.pos.chunk()));
+        let mut audited = Vec::with_capacity(inputs.len());
+        for inputs in inputs.chunk_by(|a, b| a.dimension == b.dimension) {
+            let new_engine = || source.engine(inputs[0].dimension, settings.rules);
+            let results = inputs.par_iter().map_init(new_engine, |engine, &input| {
+                self.audit_one(source, engine, input, Vec::new(), settings)
+            });
+            audited.par_extend(results.inspect(|_| progress.advance(1)));
+        }
+        audited
     }
-    audited
+
+    fn audit_one(
+        &self,
+        source: &Source,
+        engine: &mut Engine,
+        input: Input,
+        sequence: Vec<Input>,
+        settings: &Settings,
+    ) -> Audited {
+        let uses = uses(input, &sequence);
+        let mut judgement = judge(engine, input, &uses, settings);
+        // A lever that has gone gets no second flip, and that is no surprise. Any other gap is one.
+        let expected = if sequence.is_empty() { &uses[..1] } else { &uses };
+        let mut made = judgement.flips.iter().map(|flip| flip.input).peekable();
+        if let Some(&pos) = expected.iter().find(|&pos| made.next_if_eq(pos).is_none()) {
+            judgement.caveats.push(Caveat { kind: CaveatKind::InputGone, pos, count: 1 });
+        }
+        let picture = (self.pictures && judgement.verdict != Verdict::Idle)
+            .then(|| Box::new(Picture::take(engine, &judgement, &uses, settings)));
+        Audited {
+            source: 0,
+            picture,
+            findings: findings::diagnose(engine, &uses, settings.table),
+            judgement,
+            sequence,
+            sign: label::nearest_sign(source, input),
+            teleport: label::standing_spot(&mut *source.blocks(input.dimension), input.pos),
+            machine: None,
+            broken_by: Vec::new(),
+            breaks_itself: false,
+            trend: None,
+        }
+    }
 }
 
 fn uses(input: Input, sequence: &[Input]) -> Vec<Pos> {
     if sequence.is_empty() { input.uses() } else { sequence.iter().map(|input| input.pos).collect() }
-}
-
-fn audit_one(
-    source: &Source,
-    engine: &mut Engine,
-    input: Input,
-    sequence: Vec<Input>,
-    settings: &Settings,
-) -> Audited {
-    let uses = uses(input, &sequence);
-    let mut judgement = judge(engine, input, &uses, settings);
-    // A lever that has gone gets no second flip, and that is no surprise. Any other gap is one.
-    let expected = if sequence.is_empty() { &uses[..1] } else { &uses };
-    let mut made = judgement.flips.iter().map(|flip| flip.input).peekable();
-    if let Some(&pos) = expected.iter().find(|&pos| made.next_if_eq(pos).is_none()) {
-        judgement.caveats.push(Caveat { kind: CaveatKind::InputGone, pos, count: 1 });
-    }
-    Audited {
-        source: 0,
-        findings: findings::diagnose(engine, &uses, settings.table),
-        judgement,
-        sequence,
-        sign: label::nearest_sign(source, input),
-        teleport: label::standing_spot(&mut *source.blocks(input.dimension), input.pos),
-        machine: None,
-        broken_by: Vec::new(),
-        breaks_itself: false,
-        trend: None,
-    }
 }

@@ -102,6 +102,11 @@ impl Watch {
         flip.acts.iter().filter(move |act| self.contains(act.actor))
     }
 
+    /// The index, among the watched acts, at which two flips part.
+    pub(crate) fn parting(self, a: &Flip, b: &Flip) -> usize {
+        self.acts(a).zip(self.acts(b)).take_while(|(a, b)| a.key() == b.key()).count()
+    }
+
     pub(crate) fn same_orders(self, a: &[Flip], b: &[Flip]) -> bool {
         all_flips(a, b, |a, b| self.same_order(a, b))
     }

@@ -2,12 +2,14 @@
 
 mod audit;
 mod baseline;
+pub mod explain;
 pub mod extract;
 mod find;
 mod findings;
 mod judge;
 mod label;
 mod links;
+pub mod picture;
 pub mod place;
 mod scan;
 pub mod sketch;

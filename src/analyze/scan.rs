@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::picture::Picture;
 use super::{Comparison, Extent, Finding, Judgement, Selection, Settings, Trend, Verdict};
 use crate::block::Pos;
 use crate::load::{Input, Problem};
@@ -58,6 +59,7 @@ pub struct Audited {
     pub findings: Vec<Finding>,
     /// How it compares with the baseline, if there is one and it differs.
     pub trend: Option<Trend>,
+    pub(crate) picture: Option<Box<Picture>>,
 }
 
 impl Audited {

@@ -1,10 +1,11 @@
 //! Sketches: dust and one lever, typed in by their coordinates, with probes for machines.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::explain::{UpdateList, update_lists};
 use crate::Error;
 use crate::block::{Block, BlockMap, Dimension, Face, HEIGHT, Id, Pos, WORLD_EDGE};
-use crate::sim::{Engine, Event, Java, PositionSet, Rules, TableSize, Trace, hash};
+use crate::sim::{Engine, Event, Java, PositionSet, Rules, TableSize, Ticks, Trace, hash};
 
 /// The lever's three announcements.
 const LEVER_UPDATES: u64 = 18;
@@ -24,15 +25,6 @@ pub struct Sketch {
     pub dust: Vec<Pos>,
     pub solid: Vec<Pos>,
     pub probes: Vec<Probe>,
-}
-
-/// One dust's update list, as it was worked through.
-pub struct UpdateList {
-    pub dust: Pos,
-    pub positions: Vec<Pos>,
-    pub table: TableSize,
-    /// How many other lists were waiting for it.
-    pub depth: usize,
 }
 
 /// The update on which a probe acts.
@@ -72,12 +64,12 @@ pub fn lone_list(dust: Pos, java: Java, table: TableSize) -> UpdateList {
     }
     let mut positions = Vec::new();
     set.drain_into(&mut positions);
-    UpdateList { dust, positions, table: set.table(), depth: 0 }
+    UpdateList { dust, positions, table: set.table(), depth: 0, tick: Ticks(0) }
 }
 
 impl Sketch {
     fn blocks(&self) -> Result<BlockMap, Error> {
-        let mut roles = rustc_hash::FxHashMap::default();
+        let mut roles = FxHashMap::default();
         let mut blocks = BlockMap::default();
         let mut put = |pos: Pos, block: Block, role: String, may_repeat: bool| {
             check_within_world(pos).map_err(|error| Error::Invalid(format!("{role}: {error}")))?;
@@ -119,11 +111,11 @@ impl Sketch {
         if off {
             engine.flip(self.lever);
         }
-        engine.start_trace();
+        engine.start_trace(None);
         let flip = engine.flip(self.lever).filter(|flip| flip.settled);
         let flip =
             flip.ok_or_else(|| Error::Invalid("this much dust would hang or crash the server".into()))?;
-        let trace = engine.start_trace();
+        let trace = engine.end_trace();
 
         let level = |pos| {
             flip.changed
@@ -131,46 +123,36 @@ impl Sketch {
                 .map_or(0, |index| flip.changed[index].now.data)
         };
         let mut seen = FxHashSet::default();
-        let (lists, order) = self.read_trace(&trace, !off);
+
         Ok(SketchRun {
-            order,
+            order: self.order(&trace, !off),
             levels: self.dust.iter().filter(|&&pos| seen.insert(pos)).map(|&pos| (pos, level(pos))).collect(),
             table: flip.table,
             level_changes: trace.steps.iter().filter(|step| matches!(step.event, Event::Level { .. })).count()
                 as u64,
             block_updates: flip.updates - LEVER_UPDATES,
-            lists,
+            lists: update_lists(&trace),
         })
     }
 
     /// A probe acts on the first update that finds its power as the lever has set it.
-    fn read_trace(&self, trace: &Trace, on: bool) -> (Vec<UpdateList>, Vec<ProbeAct>) {
-        let (mut lists, mut order) = (Vec::<UpdateList>::new(), Vec::<ProbeAct>::new());
-        // For each step, the innermost list that it is part of.
-        let mut within: Vec<Option<usize>> = Vec::with_capacity(trace.steps.len());
-        for step in &trace.steps {
-            let mut list = step.cause.and_then(|cause| within[cause]);
-            match (&step.event, step.cause.map(|cause| &trace.steps[cause].event)) {
-                (Event::List { dust, positions, table }, _) => {
-                    let depth = list.map_or(0, |outer| lists[outer].depth + 1);
-                    list = Some(lists.len());
-                    lists.push(UpdateList {
-                        dust: *dust,
-                        positions: positions.clone(),
-                        table: *table,
-                        depth,
-                    });
-                }
-                (&Event::Probe { pos, powered }, Some(&Event::Announce(from))) if powered == on => {
-                    let name = self.probes.iter().find(|probe| probe.pos == pos).map(|probe| &probe.name);
-                    if let Some(name) = name.filter(|&name| order.iter().all(|act| act.name != *name)) {
-                        order.push(ProbeAct { name: name.clone(), pos, from, list });
-                    }
-                }
-                _ => {}
+    fn order(&self, trace: &Trace, on: bool) -> Vec<ProbeAct> {
+        let names: FxHashMap<Pos, &str> = self.probes.iter().map(|probe| (probe.pos, &*probe.name)).collect();
+        let mut acted = FxHashSet::default();
+        let event = |index: Option<usize>| index.map(|index| &trace.steps[index].event);
+        let acts = trace.steps.iter().filter_map(|step| match (&step.event, event(step.cause)) {
+            (&Event::Probe { pos, powered }, Some(&Event::Announce(from)))
+                if powered == on && acted.insert(names[&pos]) =>
+            {
+                let list = if let Some(Event::List { number, .. }) = event(step.within) {
+                    Some(*number)
+                } else {
+                    None
+                };
+                Some(ProbeAct { name: names[&pos].to_owned(), pos, from, list })
             }
-            within.push(list);
-        }
-        (lists, order)
+            _ => None,
+        });
+        acts.collect()
     }
 }

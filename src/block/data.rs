@@ -100,6 +100,11 @@ impl Block {
         [NegZ, PosX, PosZ, NegX][(self.data & 3) as usize]
     }
 
+    pub(crate) fn repeater(id: Id, output: Face, notch: u8) -> Block {
+        let turns = (0..4).find(|&data| Block::new(id, data).repeater_output() == output).unwrap_or(0);
+        Block::new(id, (notch - 1) << 2 | turns)
+    }
+
     /// The setting that players count from 1 to 4.
     pub(crate) const fn repeater_notch(self) -> u8 {
         (self.data >> 2 & 3) + 1

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Block, Id, Pos};
+use super::{Block, Face, Id, Pos};
 
 /// A number of quarter turns, each of which takes +x to +z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,6 +56,15 @@ impl Orientation {
         let (x, far_x) = if self.mirror { (far.x, cell.x) } else { (cell.x, far.x) };
         let (x, z) = [(x, cell.z), (far.z, x), (far_x, far.z), (cell.z, far_x)][usize::from(self.turn.0)];
         Pos::new(x, cell.y, z)
+    }
+
+    /// Where a step from a cell ends up, measured from where that cell does.
+    pub(crate) fn offset(self, offset: Pos) -> Pos {
+        self.cell(offset, Pos::new(1, 1, 1))
+    }
+
+    pub(crate) fn face(self, face: Face) -> Face {
+        Face::ALL.into_iter().find(|turned| turned.offset() == self.offset(face.offset())).unwrap_or(face)
     }
 
     pub(crate) fn block(self, block: Block) -> Block {

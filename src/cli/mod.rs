@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod coordinates;
+mod explain;
 mod extract;
 mod options;
 mod output;
@@ -35,6 +36,8 @@ struct Cli {
 enum Command {
     /// Check whether a build will work somewhere else, or find where it will
     Place(place::Args),
+    /// Show why an input acts as it does, which dust decides a race, and how to repair it
+    Explain(explain::Args),
     /// Cut a build out of a world, as a schematic
     Extract(extract::Args),
     /// Try dust and a lever that you describe by their coordinates
@@ -68,6 +71,7 @@ pub fn main() -> ExitCode {
     let status = match cli.command {
         None => scan::run(cli.scan),
         Some(Command::Place(args)) => place::run(&args),
+        Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Extract(args)) => extract::run(&args),
         Some(Command::Sketch(args)) => sketch::run(&args),
         Some(Command::Schema) => {

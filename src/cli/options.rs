@@ -140,6 +140,7 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Html,
 }
 
 /// How a long job runs, and where its report goes.
@@ -181,7 +182,7 @@ impl JobArgs {
     }
 
     pub fn detail(&self) -> Detail {
-        if self.all { Detail::Everything } else { Detail::Folded }
+        Detail::everything_if(self.all)
     }
 
     /// The format that was asked for, or else the one that the output's extension names.

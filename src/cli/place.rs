@@ -12,7 +12,7 @@ use crate::analyze::place::{Build, Fit, Nearby, Site, Spot};
 use crate::block::{Bounds, Dimension, Orientation, Pos, Turn, WORLD_EDGE};
 use crate::load::Source;
 use crate::report::place::{self, Answer, Placing, map};
-use crate::report::words;
+use crate::report::{html, words};
 
 /// Where the Far Lands begin. The world goes on, but nobody builds there.
 const SURVEY_RANGE: u32 = 12_550_000;
@@ -179,6 +179,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             output::text(file.as_ref(), |out| place::write_text(out, &placing, args.job.detail()))?
         }
         Format::Json => output::data(file.as_ref(), |out| place::write_json(out, &placing))?,
+        Format::Html => output::data(file.as_ref(), |out| html::write_placing(out, &placing))?,
         Format::Csv => {
             output::data(file.as_ref(), |out| place::write_csv(out, &placing.answer))?;
             args.job.warn(words::reference_notes(&build), &placing.problems);

@@ -62,6 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         at: args.at,
         turn: args.turn.unwrap_or_default(),
         sequence: args.sequence,
+        pictures: args.job.format() == Format::Html,
         ..args.run.audit()
     };
     let mut scan = audit.scan_found(&args.paths[0], discovery, &args.job.progress())?;
@@ -73,6 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             output::text(file.as_ref(), |out| report::text::write(out, &scan, args.job.detail()))?
         }
         Format::Json => output::data(file.as_ref(), |out| scan.write_json(out))?,
+        Format::Html => output::data(file.as_ref(), |out| scan.write_html(out))?,
         Format::Csv => {
             output::data(file.as_ref(), |out| report::csv::write(out, &scan))?;
             args.job.warn(words::notes(&scan), &scan.problems);

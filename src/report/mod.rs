@@ -1,7 +1,11 @@
 //! From results to what users read. Text carries ANSI styles, which the caller's stream may strip.
 
 pub mod csv;
+pub mod explain;
+pub mod html;
 pub mod json;
+mod layers;
+mod look;
 mod order;
 mod overview;
 pub mod place;
@@ -43,6 +47,10 @@ pub enum Detail {
 }
 
 impl Detail {
+    pub fn everything_if(all: bool) -> Detail {
+        if all { Detail::Everything } else { Detail::Folded }
+    }
+
     /// The items to show, and the number left over. A single one is never folded away.
     fn fold<T>(self, items: &[T], most: usize) -> (&[T], usize) {
         let shown = if self == Detail::Everything || items.len() <= most + 1 { items.len() } else { most };

@@ -69,9 +69,7 @@ fn write_orders(
     detail: Detail,
 ) -> io::Result<()> {
     let fresh = orders[0].0;
-    let parting = |other: &Flip| {
-        watch.acts(fresh).zip(watch.acts(other)).take_while(|(a, b)| a.key() == b.key()).count()
-    };
+    let parting = |other: &Flip| watch.parting(fresh, other);
     let (shown, hidden) = detail.fold(orders, MOST_ORDERS);
     for (index, (flip, tables)) in shown.iter().enumerate() {
         writeln!(out, "  {}, at {BOLD}{}{BOLD:#}", title(flip), words::tables(tables))?;

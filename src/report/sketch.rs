@@ -7,17 +7,10 @@ use serde_json::json;
 use super::json::{SCHEMA, write_object};
 use super::words::{self, printable};
 use super::{BOLD, DIM};
-use crate::analyze::sketch::{Sketch, SketchRun, UpdateList};
-use crate::block::{Face, Pos};
+use crate::analyze::explain::UpdateList;
+use crate::analyze::sketch::{Sketch, SketchRun};
+use crate::block::Pos;
 use crate::sim::{Java, hash};
-
-/// Which side of the dust a position of a lone list is on.
-fn side(list: &UpdateList, pos: Pos) -> String {
-    Face::ALL
-        .into_iter()
-        .find(|&face| list.dust.step(face) == pos)
-        .map_or("dust".to_owned(), |face| face.to_string())
-}
 
 fn bucket(list: &UpdateList, pos: Pos, java: Java) -> u32 {
     list.table.bucket(java.key(hash(pos)))
@@ -26,12 +19,17 @@ fn bucket(list: &UpdateList, pos: Pos, java: Java) -> u32 {
 pub fn write_list_text(out: &mut impl Write, list: &UpdateList, java: Java) -> io::Result<()> {
     writeln!(out, "{BOLD}update list of the dust at {}{BOLD:#}, table {}, {java}:", list.dust, list.table)?;
     for (number, &pos) in (1..).zip(&list.positions) {
-        writeln!(out, "  {number}. {:>4}  {pos}  bucket {}", side(list, pos), bucket(list, pos, java))?;
+        writeln!(
+            out,
+            "  {number}. {:>4}  {pos}  bucket {}",
+            words::side(list.dust, pos).unwrap_or_default(),
+            bucket(list, pos, java)
+        )?;
     }
     Ok(())
 }
 
-fn list_json(list: &UpdateList, java: Java) -> serde_json::Value {
+pub fn list_json(list: &UpdateList, java: Java) -> serde_json::Value {
     let positions: Vec<_> =
         list.positions.iter().map(|&pos| json!({"pos": pos, "bucket": bucket(list, pos, java)})).collect();
     json!({"dust": list.dust, "table": list.table, "depth": list.depth, "positions": positions})
@@ -43,7 +41,7 @@ pub fn write_lists_json(out: &mut impl Write, lists: &[UpdateList], java: Java) 
 }
 
 pub fn write_trace(out: &mut impl Write, lists: &[UpdateList]) -> io::Result<()> {
-    for UpdateList { dust, positions, table, depth } in lists {
+    for UpdateList { dust, positions, table, depth, .. } in lists {
         let (indent, length) = ("  ".repeat(*depth), positions.len());
         writeln!(
             out,

@@ -83,7 +83,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn schedule(&mut self, cell: Cell, id: Id, delay: Ticks) {
-        self.schedule.request(cell, id, self.now + delay);
+        if self.schedule.request(cell, id, self.now + delay) {
+            self.defer_cause(cell, id);
+        }
     }
 
     /// A loud id set to air. Dropped items are not simulated, so popping a block is the same.
@@ -164,7 +166,8 @@ impl Engine<'_> {
             }
             (Id::WOODEN_DOOR, Id::WOODEN_DOOR) | (Id::IRON_DOOR, Id::IRON_DOOR) if new.is_top_half() => {
                 let bottom = self.step(cell, Face::NegY);
-                return self.log(bottom, Actor::Door, swing);
+                self.log(bottom, Actor::Door, swing);
+                return;
             }
             _ => return,
         };

@@ -4,7 +4,7 @@ use super::grid::Cell;
 use super::parts::FallingBlock;
 use super::records::Record;
 use super::{Change, Engine, Ticks};
-use crate::block::{Face, Id, Pos};
+use crate::block::{Block, Face, Id, Pos};
 
 /// A clock is run on for at most this long, to see whether it comes back to the same state.
 const LONGEST_WAIT: u32 = 1024;
@@ -73,6 +73,16 @@ impl Engine<'_> {
             }
         }
         stalled
+    }
+
+    /// The block at `pos`, and if it is dust, the sides towards which it is linked.
+    pub fn look_at(&mut self, pos: Pos) -> (Block, Vec<Face>) {
+        let cell = self.grid.cell(pos);
+        let links = Face::HORIZONTAL
+            .into_iter()
+            .filter(|&face| self.id(cell) == Id::DUST && self.is_linked(cell, face))
+            .collect();
+        (self.block(cell), links)
     }
 
     pub fn is_stalled_piston(&mut self, pos: Pos) -> bool {

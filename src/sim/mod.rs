@@ -27,7 +27,7 @@ use schedule::Schedule;
 pub use schedule::Ticks;
 use server::Patch;
 pub use server::Server;
-pub use trace::{Event, Trace};
+pub use trace::{Event, Hindrance, Ordering, Rival, Supply, Trace};
 
 use crate::block::{Blocks, Dimension, Pos};
 
@@ -90,7 +90,7 @@ pub struct Engine<'a> {
 
     /// Where each probe's power is judged.
     probes: FxHashMap<Pos, Pos>,
-    trace: Option<Trace>,
+    trace: Option<Box<Trace>>,
 }
 
 impl<'a> Engine<'a> {
@@ -139,6 +139,15 @@ impl<'a> Engine<'a> {
         self.grid.fetched().iter().map(|&cell| self.grid.pos(cell))
     }
 
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The blocks that now differ from the saved ones, sorted by position.
+    pub fn changed(&self) -> Vec<Change> {
+        self.grid.changed()
+    }
+
     /// What the runs since the last visit met that is not simulated.
     pub fn caveats(&self) -> Vec<Caveat> {
         self.grid.caveats.list()
@@ -166,12 +175,21 @@ impl<'a> Engine<'a> {
 
     /// Uses the input once and lets the world settle. `None` if there is no input at `pos`.
     pub fn flip(&mut self, pos: Pos) -> Option<Flip> {
+        self.flip_watched(pos, |_, _| {})
+    }
+
+    /// The same, with a look at the world at the end of each tick, from tick 0.
+    pub fn flip_watched(&mut self, pos: Pos, mut look: impl FnMut(&Self, Ticks)) -> Option<Flip> {
         let input = self.grid.cell(pos);
         let kind = self.id(input).input_kind().filter(|_| !self.halted)?;
         (self.flip_start, self.updates) = (self.now, 0);
-        let to = self.use_input(input, kind);
+        let mut to = FlipTo::Press;
+        self.resume_from(None);
+        self.traced(|sim| Event::Use(pos, sim.id(input)), |sim| to = sim.use_input(input, kind));
+        look(self, Ticks(0));
         while !self.is_settled() && !self.halted && self.now - self.flip_start < self.rules.ticks {
             self.tick();
+            look(self, self.now - self.flip_start);
         }
         Some(Flip {
             input: pos,
@@ -199,16 +217,20 @@ impl<'a> Engine<'a> {
         for _ in 0..schedule::MOST_PER_TICK {
             let Some((cell, id)) = self.schedule.take_due() else { break };
             if self.id(cell) == id {
-                self.on_tick(cell);
+                self.resume_from(self.deferred_cause(cell, id));
+                self.traced(|sim| Event::Tick(sim.grid.pos(cell), id), |sim| sim.on_tick(cell));
             }
         }
         self.run_falling_blocks();
         self.run_records();
     }
 
-    fn log(&mut self, cell: Cell, actor: Actor, action: Action) {
+    /// Returns the act's index.
+    fn log(&mut self, cell: Cell, actor: Actor, action: Action) -> usize {
         let (tick, pos) = (self.now - self.flip_start, self.grid.pos(cell));
         self.acts.push(Act { tick, pos, actor, action, load: None });
+        self.note(|sim| Event::Act(sim.supply(cell, actor)));
+        self.acts.len() - 1
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! Who powers whom. These queries change nothing.
 
-use super::Engine;
 use super::grid::{Cell, Traits};
+use super::{Actor, Engine, Supply};
 use crate::block::{Face, Id};
 
 /// Whether dust counts as giving power. It does not when dust itself is asking.
@@ -40,6 +40,39 @@ impl Engine<'_> {
             }
     }
 
+    /// For a trace: what powers the machine that is acting at `cell`, if anything.
+    pub(super) fn supply(&mut self, cell: Cell, actor: Actor) -> Option<Supply> {
+        let named = |sim: &Self, cell| (sim.grid.pos(cell), sim.id(cell));
+        let (block, above) = (self.block(cell), self.step(cell, Face::PosY));
+        let (sides, heeds_above) = match actor {
+            Actor::Piston | Actor::StickyPiston => {
+                (Vec::from_iter(Face::ALL.into_iter().filter(|&face| Some(face) != block.facing())), true)
+            }
+            Actor::Door | Actor::Dispenser | Actor::PoweredRail => (Face::ALL.to_vec(), true),
+            Actor::Trapdoor | Actor::Tnt | Actor::Rail => (Face::ALL.to_vec(), false),
+            Actor::Torch => (Vec::from_iter(block.support()), false),
+            Actor::Repeater => (vec![block.repeater_output().opposite()], false),
+            Actor::NoteBlock => {
+                return self.charger(cell, Dust::Emits).map(|source| Supply {
+                    source: named(self, source),
+                    through: None,
+                    from_above: false,
+                });
+            }
+        };
+        let upper =
+            Face::ALL.into_iter().filter(|&face| heeds_above && face != Face::NegY).map(|face| (above, face));
+        let mut places = sides.into_iter().map(|face| (cell, face)).chain(upper);
+        let (fed, face) = places.find(|&(fed, face)| self.is_fed_from(fed, face, Dust::Emits))?;
+        let feeder = self.step(fed, face);
+        let charger = self.charger(feeder, Dust::Emits).filter(|_| self.is_cube(feeder));
+        Some(Supply {
+            source: named(self, charger.unwrap_or(feeder)),
+            through: charger.map(|_| named(self, feeder)),
+            from_above: fed == above && actor != Actor::Door,
+        })
+    }
+
     /// The cells that `from` feeds, directly or by charging a normal cube.
     pub(super) fn fed_by(&mut self, from: Cell) -> Vec<Cell> {
         let mut fed = Vec::new();
@@ -57,13 +90,17 @@ impl Engine<'_> {
 
     /// Whether any neighbour emits strongly into `cell`.
     pub(super) fn is_charged(&mut self, cell: Cell, dust: Dust) -> bool {
+        self.charger(cell, dust).is_some()
+    }
+
+    fn charger(&mut self, cell: Cell, dust: Dust) -> Option<Cell> {
         for face in Face::ALL {
             let from = self.step(cell, face);
             if self.emits(from, face.opposite(), Strength::Strong, dust) {
-                return true;
+                return Some(from);
             }
         }
-        false
+        None
     }
 
     /// Whether the neighbour on this side of `cell` feeds it.

@@ -4,6 +4,7 @@ mod audit;
 mod batches;
 mod command;
 mod common;
+mod explaining;
 mod extracting;
 mod findings;
 mod loading;

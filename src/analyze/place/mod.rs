@@ -23,7 +23,7 @@ pub use sweep::Sweep;
 pub use trial::{InputTrial, Trial};
 
 use super::judge::{judge, same_outcomes};
-use super::{Judgement, Settings};
+use super::{Judgement, Settings, Watch};
 use crate::Error;
 use crate::block::{Bounds, Dimension, Id, Orientation, Pos};
 use crate::load::{Input, Schematic, check_fit};
@@ -46,6 +46,16 @@ pub enum Fit {
 
 impl Fit {
     pub(crate) const ALL: [Fit; 3] = [Fit::Same, Fit::OrderDiffers, Fit::OutcomeDiffers];
+
+    pub(crate) fn between(expected: &[Flip], found: &[Flip], watch: Watch) -> Fit {
+        if !same_outcomes(expected, found) {
+            Fit::OutcomeDiffers
+        } else if watch.same_orders(expected, found) {
+            Fit::Same
+        } else {
+            Fit::OrderDiffers
+        }
+    }
 }
 
 impl fmt::Display for Fit {
@@ -176,13 +186,7 @@ impl<'a> Build<'a> {
     }
 
     fn compare(&self, expected: &[Flip], found: &[Flip]) -> Fit {
-        if !same_outcomes(expected, found) {
-            Fit::OutcomeDiffers
-        } else if self.settings.watch.same_orders(expected, found) {
-            Fit::Same
-        } else {
-            Fit::OrderDiffers
-        }
+        Fit::between(expected, found, self.settings.watch)
     }
 
     fn worker(&self) -> Worker<'_> {
@@ -200,7 +204,7 @@ fn frame_index(orientation: Orientation) -> usize {
 }
 
 /// The same flips, seen in another frame.
-fn transformed(flips: &[Flip], orientation: Orientation, moved: impl Fn(Pos) -> Pos) -> Vec<Flip> {
+pub(super) fn transformed(flips: &[Flip], orientation: Orientation, moved: impl Fn(Pos) -> Pos) -> Vec<Flip> {
     let mut flips = flips.to_vec();
     for flip in &mut flips {
         flip.input = moved(flip.input);

@@ -6,7 +6,7 @@ pub mod map;
 mod text;
 
 pub use data::{write_csv, write_json};
-pub use text::write_text;
+pub use text::{write_details, write_text};
 
 use crate::analyze::place::{Build, Fit, Nearby, Spot, Survey, Sweep, Trial};
 use crate::load::Problem;

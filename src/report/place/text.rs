@@ -19,6 +19,11 @@ pub fn write_text(out: &mut impl Write, placing: &Placing, detail: Detail) -> io
         words::reference_notes(build).into_iter().map(|note| format!("{NOTICE}note:{NOTICE:#} {note}"));
     detail.write_list(out, "", &Vec::from_iter(notes), MOST_LINES, "notes")?;
     overview::write_problems(out, &placing.problems, detail)?;
+    write_details(out, placing, detail)
+}
+
+pub fn write_details(out: &mut impl Write, placing: &Placing, detail: Detail) -> io::Result<()> {
+    let build = placing.build;
     match &placing.answer {
         Answer::One(trial) => write_trial(out, build, trial, detail),
         Answer::Sweep(sweep) => write_sweep(out, sweep, detail),

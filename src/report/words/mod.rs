@@ -1,11 +1,13 @@
 //! Results in players' words. Every format that shows a sentence takes it from here.
 
 mod audit;
+mod explain;
 mod place;
 
 use std::fmt::Display;
 
 pub use audit::*;
+pub use explain::*;
 pub use place::*;
 
 use crate::block::{Block, Dimension, Id, Pos};

@@ -124,8 +124,7 @@ pub fn trial_differences(trial: &InputTrial, watch: Watch) -> Vec<String> {
         .zip(&trial.worst)
         .filter(|(expected, found)| !watch.same_order(expected, found));
     let described = differing.map(|(expected, found)| {
-        let index =
-            watch.acts(expected).zip(watch.acts(found)).take_while(|(a, b)| a.key() == b.key()).count();
+        let index = watch.parting(expected, found);
         let when = flip(expected.to);
         let [expected, found] = [expected, found].map(|run| {
             watch

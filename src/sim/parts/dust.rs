@@ -25,11 +25,7 @@ impl Engine<'_> {
             return;
         }
         self.traced(
-            |sim| Event::List {
-                dust: sim.grid.pos(dust),
-                positions: sim.lists[start..].iter().map(|&cell| sim.grid.pos(cell)).collect(),
-                table: sim.position_set.table(),
-            },
+            |sim| sim.begin_list(dust, start),
             |sim| (start..end).for_each(|index| sim.announce(sim.lists[index], Id::DUST)),
         );
         self.lists.truncate(start);
@@ -68,6 +64,9 @@ impl Engine<'_> {
         for face in Face::NOTIFY_ORDER {
             let cell = self.step(dust, face);
             self.position_set.add(cell, hash(pos.step(face)));
+        }
+        if self.trace.is_some() {
+            self.list_for_rival(dust);
         }
     }
 
@@ -112,7 +111,7 @@ impl Engine<'_> {
         }
     }
 
-    fn is_linked(&mut self, dust: Cell, face: Face) -> bool {
+    pub(in crate::sim) fn is_linked(&mut self, dust: Cell, face: Face) -> bool {
         let side = self.step(dust, face);
         let block = self.block(side);
         if block.id.is_source() || (block.id.is_repeater() && block.repeater_output() == face) {

@@ -3,7 +3,7 @@
 use super::collision::{Aabb, boxes, cell_of, rounded_centre};
 use crate::block::{Axis, Block, Face, Id, Pos};
 use crate::sim::grid::Cell;
-use crate::sim::{Engine, Patch, Ticks};
+use crate::sim::{Engine, Event, Patch, Ticks};
 
 pub const DELAY: Ticks = Ticks(3);
 
@@ -24,6 +24,8 @@ pub struct FallingBlock {
     speed: f64,
     webbed: bool,
     runs: u8,
+    /// In a trace, the step at which it began to fall.
+    cause: Option<usize>,
 }
 
 impl FallingBlock {
@@ -36,7 +38,7 @@ impl FallingBlock {
         let mut bounds =
             Aabb { min: centre.map(|value| value - SIZE / 2.0), max: centre.map(|value| value + SIZE / 2.0) };
         bounds.max[1] = bounds.min[1] + SIZE;
-        FallingBlock { id, bounds, speed: 0.0, webbed: false, runs: 0 }
+        FallingBlock { id, bounds, speed: 0.0, webbed: false, runs: 0, cause: None }
     }
 
     pub fn overlaps(&self, other: Aabb) -> bool {
@@ -63,7 +65,7 @@ impl Engine<'_> {
             if self.patched(Patch::SAND_FIX) {
                 self.clear(cell);
             }
-            self.falling.push(entity);
+            self.falling.push(FallingBlock { cause: self.current_step(), ..entity });
         }
     }
 
@@ -81,6 +83,7 @@ impl Engine<'_> {
 
     /// Returns whether the entity lives on.
     fn fall(&mut self, index: usize) -> bool {
+        self.resume_from(self.falling[index].cause);
         self.falling[index].runs += 1;
         self.falling[index].speed += GRAVITY;
         let stopped = self.move_entity(index, Face::NegY, self.falling[index].speed);
@@ -92,7 +95,7 @@ impl Engine<'_> {
         }
         let has_room = gives_way(self.id(cell)) || self.id(cell) == Id::SNOW_LAYER;
         if stopped && has_room && !gives_way(self.neighbour(cell, Face::NegY).id) {
-            self.set_id(cell, entity.id);
+            self.traced(|sim| Event::Lands(sim.grid.pos(cell), entity.id), |sim| sim.set_id(cell, entity.id));
         }
         !stopped && entity.runs <= LIFE
     }

@@ -2,9 +2,9 @@
 
 use super::collision::{Aabb, carried_box};
 use crate::block::{Block, Id};
-use crate::sim::Engine;
 use crate::sim::grid::Cell;
 use crate::sim::records::{Record, RecordId};
+use crate::sim::{Engine, Event};
 
 /// The run on which a record lands.
 const LAST_RUN: u8 = 3;
@@ -13,11 +13,13 @@ impl Engine<'_> {
     pub(super) fn start_moving(&mut self, record: Record) {
         self.set_quietly(record.cell, Block::new(Id::MOVING_BLOCK, record.carried.data));
         self.attach(record);
+        self.defer_cause(record.cell, Id::MOVING_BLOCK);
     }
 
     pub(in crate::sim) fn run_moving_block(&mut self, id: RecordId) {
         self.records[id].runs += 1;
         let record = self.records[id];
+        self.resume_from(self.deferred_cause(record.cell, Id::MOVING_BLOCK));
         // How far short of its cell the block is, and how far it pushes what it touches.
         let push = match record.runs {
             1 if record.extending => Some((0.5, 0.5625)),
@@ -51,7 +53,7 @@ impl Engine<'_> {
         self.records.detach(cell);
         self.records[id].dead = true;
         if self.id(cell) == Id::MOVING_BLOCK {
-            self.set(cell, carried);
+            self.traced(|sim| Event::Lands(sim.grid.pos(cell), carried.id), |sim| sim.set(cell, carried));
         }
     }
 

@@ -4,7 +4,7 @@ use crate::block::{Block, Face, HEIGHT, Id, Mobility};
 use crate::sim::grid::Cell;
 use crate::sim::power::Dust;
 use crate::sim::records::Record;
-use crate::sim::{Action, Actor, CaveatKind, Engine, Load, Patch};
+use crate::sim::{Action, Actor, CaveatKind, Engine, Event, Hindrance, Load, Patch};
 
 const PUSH_LIMIT: u8 = 12;
 /// The data of a piston that a player is placing, before it takes a facing.
@@ -40,7 +40,16 @@ impl Engine<'_> {
     pub(super) fn update_piston(&mut self, cell: Cell, id: Id) {
         if !*self.busy(id) {
             self.evaluate(cell, id);
+        } else if self.trace.is_some() {
+            let block = self.block(cell);
+            if self.piston_has_power(cell, block.facing()) != block.is_on() {
+                self.hindered(cell, Hindrance::Busy);
+            }
         }
+    }
+
+    fn hindered(&mut self, cell: Cell, hindrance: Hindrance) {
+        self.note(|sim| Event::Hindered(sim.grid.pos(cell), sim.block(cell), hindrance));
     }
 
     pub(super) fn piston_added(&mut self, cell: Cell, id: Id) {
@@ -54,7 +63,7 @@ impl Engine<'_> {
         let block = self.block(cell);
         let facing = block.facing().filter(|_| block.id.is_piston() && !block.is_on())?;
         self.piston_has_power(cell, Some(facing))
-            .then(|| self.scan(Piston { cell, id: block.id, facing }).is_none())
+            .then(|| self.scan(Piston { cell, id: block.id, facing }).is_err())
     }
 
     fn evaluate(&mut self, cell: Cell, id: Id) {
@@ -67,12 +76,11 @@ impl Engine<'_> {
         };
         let piston = Piston { cell, id, facing };
         match (self.piston_has_power(cell, Some(facing)), block.is_on()) {
-            (true, false) => {
-                if let Some((end, count)) = self.scan(piston) {
-                    self.extend(piston, end, count);
-                }
-            }
-            (false, true) => self.retract(piston),
+            (true, false) => match self.scan(piston) {
+                Ok((end, count)) => self.act(piston, Action::Extend, |sim| sim.extend(piston, end, count)),
+                Err(hindrance) => self.hindered(cell, hindrance),
+            },
+            (false, true) => self.act(piston, Action::Retract, |sim| sim.retract(piston)),
             _ => {}
         }
     }
@@ -88,38 +96,44 @@ impl Engine<'_> {
     }
 
     /// The first cell ahead that is air or breaks, and the number of blocks before it.
-    fn scan(&mut self, piston: Piston) -> Option<(Cell, u8)> {
+    fn scan(&mut self, piston: Piston) -> Result<(Cell, u8), Hindrance> {
         let mut cell = piston.cell;
         for count in 0..=PUSH_LIMIT {
             cell = self.step(cell, piston.facing);
             if !(1..HEIGHT - 1).contains(&self.grid.world_pos(cell).y) {
-                return None;
+                return Err(Hindrance::WorldsEnd);
             }
             if self.id(cell) == Id::AIR {
-                return Some((cell, count));
+                return Ok((cell, count));
             }
             match self.mobility(cell) {
                 Mobility::Moves => {}
-                Mobility::Breaks => return Some((cell, count)),
-                Mobility::Immovable => return None,
+                Mobility::Breaks => return Ok((cell, count)),
+                Mobility::Immovable => return Err(Hindrance::Immovable(self.grid.pos(cell), self.id(cell))),
             }
         }
-        None
+        Err(Hindrance::PushLimit)
     }
 
-    /// Logs the act and returns its index.
-    fn begin(&mut self, piston: Piston, action: Action) -> usize {
-        self.log(piston.cell, if piston.is_sticky() { Actor::StickyPiston } else { Actor::Piston }, action);
+    /// What extending and retracting share. `moves` does the rest, and returns what it moved.
+    fn act(&mut self, piston: Piston, action: Action, moves: impl FnOnce(&mut Self) -> Option<Load>) {
+        let act = self.log(
+            piston.cell,
+            if piston.is_sticky() { Actor::StickyPiston } else { Actor::Piston },
+            action,
+        );
         let extended = if action == Action::Extend { Block::ON } else { 0 };
         self.grid.store_data(piston.cell, piston.facing as u8 | extended);
         *self.busy(piston.id) = true;
-        self.acts.len() - 1
+        self.traced(
+            |sim| Event::Moves(sim.grid.pos(piston.cell), piston.id),
+            |sim| sim.acts[act].load = moves(sim),
+        );
+        *self.busy(piston.id) = false;
     }
 
-    fn extend(&mut self, piston: Piston, end: Cell, count: u8) {
-        let act = self.begin(piston, Action::Extend);
+    fn extend(&mut self, piston: Piston, end: Cell, count: u8) -> Option<Load> {
         let first = self.neighbour(piston.cell, piston.facing).id;
-        self.acts[act].load = (count > 0).then_some(Load { first, count });
         if self.patched(Patch::PISTON_FIXES) {
             self.set_id_quietly(end, Id::AIR);
         } else {
@@ -135,20 +149,18 @@ impl Engine<'_> {
             cell = nearer;
         }
         self.set_data(piston.cell, piston.facing as u8 | Block::ON);
-        *self.busy(piston.id) = false;
+        (count > 0).then_some(Load { first, count })
     }
 
-    fn retract(&mut self, piston: Piston) {
-        let act = self.begin(piston, Action::Retract);
+    fn retract(&mut self, piston: Piston) -> Option<Load> {
         let front = self.step(piston.cell, piston.facing);
         self.finish_moving_block(front);
         self.start_moving(Record::new(piston.cell, piston.retracted(), piston.facing, false));
         if piston.is_sticky() {
-            self.acts[act].load = self.pull(piston, front).map(|first| Load { first, count: 1 });
-        } else {
-            self.clear_while_idle(piston, front);
+            return self.pull(piston, front).map(|first| Load { first, count: 1 });
         }
-        *self.busy(piston.id) = false;
+        self.clear_while_idle(piston, front);
+        None
     }
 
     /// Returns the block that comes back with the head.

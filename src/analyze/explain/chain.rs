@@ -1,0 +1,162 @@
+//! Reading a trace: what led to each act, and why some pistons did not act.
+
+use std::collections::BTreeMap;
+
+use crate::analyze::Settings;
+use crate::block::{Id, Pos};
+use crate::sim::{Act, Engine, Event, Flip, Hindrance, Supply, TableSize, Ticks, Trace};
+
+/// In a clock, every act goes back to the lever through all the acts before it.
+const MOST_LINKS: usize = 48;
+
+/// One dust's update list, as it was worked through.
+pub struct UpdateList {
+    pub dust: Pos,
+    pub positions: Vec<Pos>,
+    pub table: TableSize,
+    /// How many other lists were waiting for it.
+    pub depth: usize,
+    pub tick: Ticks,
+}
+
+/// One block's part in bringing an act about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The same for the same happening in two chains.
+    pub step: usize,
+    pub tick: Ticks,
+    /// A `Use`, `Tick`, `Lands`, `Moves` or `List`.
+    pub event: Event,
+    /// The position whose announcement reached the next link.
+    pub announced: Option<Pos>,
+}
+
+pub struct Caused {
+    pub act: Act,
+    /// From the input onward, or else the last links of a longer chain.
+    pub chain: Vec<Link>,
+    pub supply: Option<Supply>,
+}
+
+/// A piston that had reason to act in a flip, and did not.
+pub struct Absence {
+    pub pos: Pos,
+    pub id: Id,
+    pub extended: bool,
+    pub tick: Ticks,
+    pub why: Hindrance,
+    /// The piston whose push or pull was under way, if that is why.
+    pub during: Option<Pos>,
+}
+
+pub struct Story {
+    pub flip: Flip,
+    /// The watched acts.
+    pub acts: Vec<Caused>,
+    pub absences: Vec<Absence>,
+    /// How many update lists it has.
+    pub lists: usize,
+}
+
+pub fn update_lists(trace: &Trace) -> Vec<UpdateList> {
+    let (mut lists, mut depths) = (Vec::new(), BTreeMap::new());
+    for (index, step) in trace.steps.iter().enumerate() {
+        if let Event::List { dust, order, .. } = &step.event {
+            let depth = step.within.map_or(0, |outer| depths[&outer] + 1);
+            depths.insert(index, depth);
+            lists.push(UpdateList {
+                dust: *dust,
+                positions: order.positions.clone(),
+                table: order.table,
+                depth,
+                tick: step.tick,
+            });
+        }
+    }
+    lists
+}
+
+/// Each act of these flips, with the index of its step.
+pub(super) fn acts<'a>(trace: &Trace, flips: &'a [Flip]) -> impl Iterator<Item = (usize, &'a Act)> {
+    let steps = trace.steps.iter().enumerate().filter(|(_, step)| matches!(step.event, Event::Act(_)));
+    steps.map(|(index, _)| index).zip(flips.iter().flat_map(|flip| &flip.acts))
+}
+
+fn chain(trace: &Trace, act: usize) -> Vec<Link> {
+    let mut announced = None;
+    let links = trace.causes(act).filter_map(|step| match &trace.steps[step].event {
+        &Event::Announce(pos) => {
+            announced = Some(pos);
+            None
+        }
+        event => Some(Link {
+            step,
+            tick: trace.steps[step].tick,
+            event: event.clone(),
+            announced: announced.take(),
+        }),
+    });
+    let mut chain: Vec<Link> = links.take(MOST_LINKS).collect();
+    chain.reverse();
+    chain
+}
+
+pub(super) fn tell(engine: &mut Engine, uses: &[Pos], settings: &Settings) -> (Vec<Story>, Vec<UpdateList>) {
+    let (mut stories, mut lists) = (Vec::new(), Vec::new());
+    engine.restart(settings.table);
+    for &input in uses {
+        engine.start_trace(None);
+        let (flip, trace) = (engine.flip(input), engine.end_trace());
+        let Some(flip) = flip else { continue };
+        let watched =
+            acts(&trace, std::slice::from_ref(&flip)).filter(|(_, act)| settings.watch.contains(act.actor));
+        let caused = |(step, act): (usize, &Act)| Caused {
+            act: *act,
+            chain: chain(&trace, step),
+            supply: if let Event::Act(supply) = trace.steps[step].event { supply } else { None },
+        };
+        let (acts, absences, own) =
+            (watched.map(caused).collect(), absences(engine, &trace, &flip), update_lists(&trace));
+        stories.push(Story { flip, acts, absences, lists: own.len() });
+        lists.extend(own);
+    }
+    (stories, lists)
+}
+
+/// For each piston, the first hindrance since it last acted.
+fn absences(engine: &mut Engine, trace: &Trace, flip: &Flip) -> Vec<Absence> {
+    let mut absences = BTreeMap::new();
+    for (index, step) in trace.steps.iter().enumerate() {
+        match step.event {
+            Event::Moves(pos, _) => _ = absences.remove(&pos),
+            Event::Hindered(pos, block, why) => {
+                let mover = |cause: usize| match trace.steps[cause].event {
+                    Event::Moves(mover, id) if id == block.id && why == Hindrance::Busy => Some(mover),
+                    _ => None,
+                };
+                let during = trace.causes(index).take(4 * MOST_LINKS).find_map(mover);
+                absences.entry(pos).or_insert(Absence {
+                    pos,
+                    id: block.id,
+                    extended: block.is_on(),
+                    tick: step.tick,
+                    why,
+                    during,
+                });
+            }
+            _ => {}
+        }
+    }
+    for (pos, _) in engine.stalled_pistons(&flip.changed).into_iter().filter(|_| flip.settled) {
+        let id = engine.look_at(pos).0.id;
+        absences.entry(pos).or_insert(Absence {
+            pos,
+            id,
+            extended: false,
+            tick: flip.ticks,
+            why: Hindrance::NeverUpdated,
+            during: None,
+        });
+    }
+    absences.into_values().collect()
+}

@@ -1,0 +1,226 @@
+//! Finding, by experiment, the update list whose order settles a race.
+//!
+//! Nearly every list is ordered differently at two table sizes, and nearly none of that matters.
+//! So the run is made again with one list at a time in the other order, until it changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::chain;
+use crate::analyze::place::Fit;
+use crate::analyze::{Judgement, Watch};
+use crate::block::{Orientation, Pos};
+use crate::sim::{Act, Engine, Event, Flip, Ordering, Rival, TableSize, Trace, hash};
+
+/// Lists are tried one by one until that has cost this many block updates. Halving takes over then.
+const BUDGET: u64 = 4_000_000;
+
+/// A table size and a place at which a build runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Case {
+    pub table: TableSize,
+    /// Where its input is.
+    pub at: Pos,
+    pub orientation: Orientation,
+}
+
+impl Case {
+    pub fn at_home(input: Pos, table: TableSize) -> Case {
+        Case { table, at: input, orientation: Orientation::default() }
+    }
+
+    /// The smallest size at which the input ends otherwise than at `table`, or else acts otherwise.
+    pub fn rival_table(judged: &Judgement, table: TableSize) -> Option<TableSize> {
+        let own = judged
+            .variants
+            .iter()
+            .find(|variant| variant.tables.contains(&table))
+            .or(judged.variants.first())?;
+        let others = judged.variants.iter().filter(|variant| variant.tables != own.tables);
+        others.min_by_key(|variant| variant.outcome == own.outcome).map(|variant| variant.tables[0])
+    }
+}
+
+/// One position of the deciding list.
+pub struct Row {
+    pub pos: Pos,
+    pub bucket: u32,
+    /// The watched acts that its updates lead to.
+    pub acts: Vec<Act>,
+    /// Whether they make any dust work through a list of its own.
+    pub spreads: bool,
+}
+
+pub struct Decider {
+    pub dust: Pos,
+    /// Its number among the lists of the first case's run.
+    pub number: usize,
+    /// The list in each case's order, with the table's size at that moment.
+    pub orders: [(TableSize, Vec<Row>); 2],
+    /// Lists that must take the other order too, by number and dust. Usually there are none.
+    pub helpers: Vec<(usize, Pos)>,
+    /// The first case's run, with those lists in the other order.
+    pub forced: Vec<Flip>,
+    /// Whether that is just what the second case does.
+    pub is_whole_story: bool,
+}
+
+/// Two cases, up to the first flip at which they part. Positions are those of the first.
+pub struct Race {
+    pub cases: [Case; 2],
+    pub flips: [Vec<Flip>; 2],
+    pub difference: Fit,
+    /// `None` if they agree, or if no list's order accounts for the difference.
+    pub decider: Option<Decider>,
+}
+
+pub(super) fn experiment(
+    engine: &mut Engine,
+    uses: &[Pos],
+    cases: [Case; 2],
+    forced: &BTreeSet<usize>,
+) -> (Vec<Flip>, Trace) {
+    engine.start_trace(Some(rival(cases, forced.clone())));
+    (engine.run(uses, cases[0].table), engine.end_trace())
+}
+
+fn rival([own, other]: [Case; 2], forced: BTreeSet<usize>) -> Rival {
+    Rival { table: other.table, orientation: other.orientation, pivot: own.at, target: other.at, forced }
+}
+
+/// Each list's step, number, dust and two orders.
+pub(super) fn lists(trace: &Trace) -> impl Iterator<Item = (usize, usize, Pos, [&Ordering; 2])> {
+    trace.steps.iter().enumerate().filter_map(|(index, step)| match &step.event {
+        Event::List { dust, number, order, rival: Some(rival) } => {
+            Some((index, *number, *dust, [order, rival]))
+        }
+        _ => None,
+    })
+}
+
+impl Race {
+    /// `elsewhere` is the second case's run, if that is at another place.
+    pub fn decide(
+        engine: &mut Engine,
+        uses: &[Pos],
+        cases: [Case; 2],
+        elsewhere: Option<Vec<Flip>>,
+        watch: Watch,
+    ) -> Option<Race> {
+        let mut flips =
+            [engine.run(uses, cases[0].table), elsewhere.unwrap_or_else(|| engine.run(uses, cases[1].table))];
+        let difference = Fit::between(&flips[0], &flips[1], watch);
+        let up_to = |flips: &[Flip], count: usize| flips.len().min(count);
+        let parts = |&count: &usize| {
+            Fit::between(&flips[0][..up_to(&flips[0], count)], &flips[1][..up_to(&flips[1], count)], watch)
+                == difference
+        };
+        let count = (1..=uses.len()).find(parts)?;
+        flips.iter_mut().for_each(|flips| flips.truncate(count));
+        let mut race = Race { cases, flips, difference, decider: None };
+        if difference != Fit::Same {
+            race.decider = race.find_decider(engine, &uses[..count], watch);
+        }
+        Some(race)
+    }
+
+    fn find_decider(&self, engine: &mut Engine, uses: &[Pos], watch: Watch) -> Option<Decider> {
+        let is_like =
+            |case: usize, flips: &[Flip]| Fit::between(&self.flips[case], flips, watch) < self.difference;
+        let mut run = |forced: &BTreeSet<usize>| experiment(engine, uses, self.cases, forced);
+        let (_, trace) = run(&BTreeSet::new());
+        let cost: u64 = self.flips[0].iter().map(|flip| flip.updates).sum();
+        let reordered = lists(&trace)
+            .filter(|(.., [own, other])| own.positions != other.positions)
+            .map(|(_, number, ..)| number);
+
+        // Best is a list that alone gives the other case's result; then one that alone changes it.
+        let mut changing = None;
+        let complete = reordered
+            .take((BUDGET / cost.max(1)) as usize)
+            .map(|number| BTreeSet::from([number]))
+            .find(|forced| {
+                let (flips, _) = run(forced);
+                if !is_like(0, &flips) {
+                    changing.get_or_insert(forced.clone());
+                }
+                is_like(1, &flips)
+            });
+        let forced = match complete.or(changing) {
+            Some(forced) => forced,
+            None => fewest_lists(|forced| !is_like(0, &run(forced).0), lists(&trace).count())?,
+        };
+
+        let mut helpers = forced.clone();
+        let number = helpers.pop_last()?;
+        let runs = [run(&helpers), run(&forced)];
+        let rival = rival(self.cases, BTreeSet::new());
+        let java = engine.rules().java;
+        let [own, other] = [0, 1].map(|case| {
+            let (flips, trace) = &runs[case];
+            let (step, _, dust, orders) = lists(trace).nth(number)?;
+            let bucket = |pos| {
+                orders[case].table.bucket(java.key(hash(if case == 0 { pos } else { rival.place(pos) })))
+            };
+            Some((dust, (orders[case].table, rows(trace, flips, step, watch, bucket))))
+        });
+        let ((dust, own), (_, other), [_, (flips, trace)]) = (own?, other?, runs);
+        let helpers = lists(&trace)
+            .filter(|(_, number, ..)| helpers.contains(number))
+            .map(|(_, number, dust, _)| (number, dust))
+            .collect();
+        Some(Decider {
+            dust,
+            number,
+            orders: [own, other],
+            helpers,
+            is_whole_story: is_like(1, &flips),
+            forced: flips,
+        })
+    }
+}
+
+/// A set of lists that `changes` the run, of which none can be spared. Each round finds, by
+/// halving, the shortest stretch of early lists that is still needed, and keeps only its last.
+fn fewest_lists(mut changes: impl FnMut(&BTreeSet<usize>) -> bool, lists: usize) -> Option<BTreeSet<usize>> {
+    // Reordering can make more lists than there were.
+    let (mut kept, mut enough) = (BTreeSet::new(), 2 * lists + 1);
+    if !changes(&(0..enough).collect()) {
+        return None;
+    }
+    while !changes(&kept) {
+        let mut too_few = 0;
+        while enough - too_few > 1 {
+            let middle = usize::midpoint(too_few, enough);
+            if changes(&(0..middle).chain(kept.iter().copied()).collect()) {
+                enough = middle
+            } else {
+                too_few = middle
+            }
+        }
+        enough = enough.checked_sub(1)?;
+        kept.insert(enough);
+    }
+    Some(kept)
+}
+
+/// The list that began at step `list`, as it ran, with what each position led to.
+fn rows(trace: &Trace, flips: &[Flip], list: usize, watch: Watch, bucket: impl Fn(Pos) -> u32) -> Vec<Row> {
+    let (mut rows, mut row_of) = (Vec::new(), BTreeMap::new());
+    let acts: BTreeMap<usize, &Act> =
+        chain::acts(trace, flips).filter(|(_, act)| watch.contains(act.actor)).collect();
+    for (index, step) in trace.steps.iter().enumerate().skip(list + 1) {
+        match (step.cause, &step.event) {
+            (Some(cause), &Event::Announce(pos)) if cause == list => {
+                row_of.insert(index, rows.len());
+                rows.push(Row { pos, bucket: bucket(pos), acts: Vec::new(), spreads: false });
+            }
+            (cause, event) => {
+                let Some(&row) = cause.and_then(|cause| row_of.get(&cause)) else { continue };
+                row_of.insert(index, row);
+                rows[row].spreads |= matches!(event, Event::List { .. });
+                rows[row].acts.extend(acts.get(&index).copied());
+            }
+        }
+    }
+    rows
+}

@@ -1,0 +1,75 @@
+//! `dust-scan explain`.
+
+use anyhow::{bail, ensure};
+
+use super::options::{self, RunArgs, SourceArgs, TextOrJson};
+use super::{Status, coordinates, output};
+use crate::analyze::explain::Against;
+use crate::block::{Orientation, Pos, Turn};
+use crate::report::{Detail, explain, words};
+use crate::sim::TableSize;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Turn a schematic first; 90 takes +x to +z
+    #[arg(long, value_name = "0|90|180|270", default_value = "0", value_parser = options::turn)]
+    turn: Turn,
+    /// Compare --table with this size [default: the first at which the run goes otherwise]
+    #[arg(long, value_name = "N", value_parser = options::table)]
+    against: Option<TableSize>,
+    /// Compare with another placement: a schematic's minimum corner there, or a world's input
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
+    to: Option<Pos>,
+    /// The turn of that other placement
+    #[arg(long, value_name = "0|90|180|270", default_value = "0", requires = "to", value_parser = options::turn)]
+    to_turn: Turn,
+    /// Print every update list, indented by depth
+    #[arg(long)]
+    trace: bool,
+    /// Show everything: fold no list
+    #[arg(long)]
+    all: bool,
+    /// The report's form
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: TextOrJson,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let source = args.source.open(args.turn)?;
+    ensure!(
+        !args.source.input.is_empty() || source.schematic().is_some(),
+        "name the lever, button or plate to explain with --input"
+    );
+    let input = match args.source.inputs(&source)?[..] {
+        [input] => input,
+        ref inputs => bail!(
+            "name one input with --input, such as {}",
+            words::join(inputs.iter().take(5).map(|input| input.pos), " or ")
+        ),
+    };
+    let orientation = Orientation::from(args.to_turn);
+    let within = source
+        .schematic()
+        .map(|schematic| orientation.cell(input.pos - schematic.bounds().min, schematic.size()));
+    let against = Against {
+        table: args.against,
+        place: args.to.map(|to| (to + within.unwrap_or_default(), orientation)),
+    };
+    let explanation = source.explain(input, &args.run.audit().settings_for(&source)?, against)?;
+    let problems = source.problems();
+    args.format.write(None, |out| match args.format {
+        TextOrJson::Text => {
+            explain::write_text(out, &explanation, args.trace, Detail::everything_if(args.all))
+        }
+        TextOrJson::Json => explain::write_json(out, &explanation, args.trace, &problems),
+    })?;
+    problems
+        .iter()
+        .filter(|_| args.format == TextOrJson::Text)
+        .for_each(|problem| output::warn("problem", words::problem(problem)));
+    Ok(Status::of(false, &problems))
+}

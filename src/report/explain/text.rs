@@ -1,0 +1,216 @@
+//! An explanation as text: the answer first, then the drawing, then each act's chain.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use crate::analyze::explain::{Caused, Decider, Explanation, Race, Repair, Row, Story};
+use crate::analyze::picture;
+use crate::report::layers::{self, Marks};
+use crate::report::{BOLD, DIM, Detail, NOTICE, sketch, verdict_style, words, write_more};
+use crate::sim::Event;
+
+const MOST_ACTS: usize = 8;
+const MOST_LINKS: usize = 6;
+const MOST_ROWS: usize = 12;
+
+pub fn write(out: &mut impl Write, explanation: &Explanation, trace: bool, detail: Detail) -> io::Result<()> {
+    let (judged, settings) = (&explanation.judgement, &explanation.settings);
+    let style = verdict_style(judged.verdict);
+    writeln!(
+        out,
+        "{BOLD}{}{BOLD:#}: {style}{}{style:#}; assuming {} on {}",
+        words::input(judged.input),
+        judged.verdict,
+        settings.rules.server,
+        settings.rules.java
+    )?;
+    judged
+        .caveats
+        .iter()
+        .try_for_each(|caveat| writeln!(out, "{NOTICE}caveat:{NOTICE:#} {}", words::caveat(caveat)))?;
+    if let Some(race) = &explanation.race {
+        write_race(out, explanation, race, detail)?;
+    }
+    if let Some(repairs) = &explanation.repairs {
+        write_repairs(out, repairs)?;
+    }
+    write_drawing(out, explanation, detail)?;
+    let mut lists = &explanation.lists[..];
+    for story in &explanation.stories {
+        writeln!(
+            out,
+            "\n{BOLD}When it is {}, from table {}{BOLD:#}",
+            words::flip(story.flip.to),
+            settings.table
+        )?;
+        write_story(out, story, detail)?;
+        let own = lists.split_off(..story.lists).unwrap_or_default();
+        if trace {
+            writeln!(out, "\n{BOLD}Its update lists{BOLD:#}")?;
+            for lists in own.chunk_by(|a, b| a.tick == b.tick) {
+                writeln!(out, "{DIM}tick {}{DIM:#}", lists[0].tick)?;
+                sketch::write_trace(out, lists)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_race(
+    out: &mut impl Write,
+    explanation: &Explanation,
+    race: &Race,
+    detail: Detail,
+) -> io::Result<()> {
+    if let Some(decider) = &race.decider {
+        writeln!(
+            out,
+            "\n{BOLD}The deciding update list is that of the dust at {}{BOLD:#}, when it is {}",
+            decider.dust,
+            race.flips[0].last().map_or("used", |flip| words::flip(flip.to))
+        )?;
+        write_tables(out, race, decider, detail)?;
+    }
+    writeln!(out, "\n{}", words::conclusion(race, explanation.settings.watch))?;
+    words::reservations(race).iter().try_for_each(|reservation| writeln!(out, "{reservation}"))
+}
+
+fn write_tables(out: &mut impl Write, race: &Race, decider: &Decider, detail: Detail) -> io::Result<()> {
+    let names = words::cases(race.cases);
+    let columns = [0, 1].map(|case| {
+        let (table, rows) = &decider.orders[case];
+        let grown =
+            if *table == race.cases[case].table { String::new() } else { format!(", by now {table}") };
+        let width = rows.iter().map(|row| row.pos.to_string().len()).max().unwrap_or(0).max(8);
+        let line = |(index, row): (usize, &Row)| {
+            let side = words::side(decider.dust, row.pos).unwrap_or_default();
+            format!(
+                "{:>3}. {side:>4} {:<width$} {:>6}  {}",
+                index + 1,
+                row.pos.to_string(),
+                row.bucket,
+                words::row_effect(row)
+            )
+        };
+        // In a long list, only the positions that do something.
+        let folds = detail == Detail::Folded && rows.len() > MOST_ROWS;
+        let mut lines = vec![
+            format!("{}{grown}", names[case]),
+            format!("{:<10}{:<width$} bucket  leads to", "", "position"),
+        ];
+        lines.extend(
+            rows.iter()
+                .enumerate()
+                .filter(|(_, row)| !folds || row.spreads || !row.acts.is_empty())
+                .take(if folds { MOST_ROWS } else { usize::MAX })
+                .map(line),
+        );
+        lines.extend(
+            folds.then(|| format!("     of {}; --all shows the rest", words::count(rows.len(), "position"))),
+        );
+        lines
+    });
+    let width = columns[0].iter().map(|line| line.trim_end().len()).max().unwrap_or(0);
+    for index in 0..columns[0].len().max(columns[1].len()) {
+        let [left, right] =
+            columns.each_ref().map(|lines| lines.get(index).map_or("", |line| line.trim_end()));
+        let style = [BOLD, DIM].get(index).copied().unwrap_or_default();
+        writeln!(out, "  {style}{left:<width$} | {right}{style:#}")?;
+    }
+    Ok(())
+}
+
+fn write_repairs(out: &mut impl Write, repairs: &[Repair]) -> io::Result<()> {
+    if repairs.is_empty() {
+        return writeln!(
+            out,
+            "\nNo repair was found by changing one repeater's delay, replacing one dust, or moving the build a few blocks."
+        );
+    }
+    writeln!(out, "\n{BOLD}Repairs{BOLD:#}: any one gives the fresh-start outcome at all nine table sizes")?;
+    repairs.iter().try_for_each(|&repair| writeln!(out, "  - {}", words::repair(repair)))
+}
+
+fn write_drawing(out: &mut impl Write, explanation: &Explanation, detail: Detail) -> io::Result<()> {
+    let Explanation { stories, race, .. } = explanation;
+    let decider = race.as_ref().and_then(|race| race.decider.as_ref());
+    let raced = race.as_ref().and_then(|race| stories.get(race.flips[0].len().checked_sub(1)?));
+    let Some(story) = raced.or(stories.iter().find(|story| !story.acts.is_empty())).or(stories.first())
+    else {
+        return Ok(());
+    };
+    let mut numbers = BTreeMap::new();
+    (1..).zip(&story.acts).for_each(|(number, caused)| _ = numbers.entry(caused.act.pos).or_insert(number));
+    let absent = story.absences.iter().map(|absence| absence.pos);
+    let layers = picture::involved([&story.flip])
+        .chain(absent)
+        .chain(explanation.lists.iter().map(|list| list.dust))
+        .map(|pos| pos.y)
+        .collect();
+    let deciding = decider.map(|decider| decider.dust);
+    writeln!(
+        out,
+        "\n{BOLD}The build as saved{BOLD:#}, numbered in the order of its acts when it is {}",
+        words::flip(story.flip.to)
+    )?;
+    layers::write(
+        out,
+        &explanation.scene,
+        &Marks { numbers, deciding, focus: deciding.unwrap_or(story.flip.input), layers },
+        detail,
+    )
+}
+
+fn write_story(out: &mut impl Write, story: &Story, detail: Detail) -> io::Result<()> {
+    let (shown, hidden) = detail.fold(&story.acts, MOST_ACTS);
+    for (index, caused) in shown.iter().enumerate() {
+        writeln!(
+            out,
+            "{:>3}. {} {DIM}(tick {}){DIM:#}",
+            index + 1,
+            words::act(&caused.act),
+            caused.act.tick
+        )?;
+        write_chain(out, caused, index.checked_sub(1).map(|before| (index, &shown[before])), detail)?;
+    }
+    write_more(out, "  ", hidden, "acts")?;
+    if story.acts.is_empty() {
+        writeln!(out, "  nothing watched acts")?;
+    }
+    detail.write_list(
+        out,
+        "  ",
+        &Vec::from_iter(story.absences.iter().map(words::absence)),
+        MOST_ACTS,
+        "pistons that do not act",
+    )
+}
+
+/// `before` is the act before, with its number. What the two chains share is not said again.
+fn write_chain(
+    out: &mut impl Write,
+    caused: &Caused,
+    before: Option<(usize, &Caused)>,
+    detail: Detail,
+) -> io::Result<()> {
+    const INDENT: &str = "       ";
+    let mut chain = &caused.chain[..];
+    if let Some((number, before)) = before.filter(|_| detail == Detail::Folded)
+        && let Some(shared @ 1..) = chain.iter().rposition(|link| before.chain.contains(link))
+    {
+        writeln!(out, "{INDENT}{DIM}as for act {number}, and then{DIM:#}")?;
+        chain = &chain[shared + 1..];
+    } else if chain.first().is_some_and(|link| !matches!(link.event, Event::Use(..))) {
+        writeln!(out, "{INDENT}{DIM}after a long chain from the input{DIM:#}")?;
+    }
+    let (shown, hidden) = detail.fold(chain, MOST_LINKS);
+    for (index, link) in chain.iter().enumerate() {
+        if index == 1 && hidden > 0 {
+            write_more(out, INDENT, hidden, "links")?;
+        }
+        if index == 0 || index > chain.len() - shown.len() {
+            writeln!(out, "{INDENT}{}", words::link(link))?;
+        }
+    }
+    words::supply(caused).map_or(Ok(()), |supply| writeln!(out, "{INDENT}{supply}"))
+}

@@ -1,0 +1,156 @@
+//! Sentences that say why.
+
+use super::{act, count, orientation};
+use crate::analyze::Watch;
+use crate::analyze::explain::{Absence, Case, Caused, Link, Race, Repair, Row};
+use crate::analyze::place::Fit;
+use crate::block::{Face, Orientation, Pos};
+use crate::report::order::differences;
+use crate::sim::{Act, Action, Actor, Event, Hindrance};
+
+/// Which side of a dust a position is on, if it is one of the dust's own seven.
+pub fn side(dust: Pos, pos: Pos) -> Option<String> {
+    let face = Face::ALL.into_iter().find(|&face| dust.step(face) == pos);
+    face.map(|face| face.to_string()).or((dust == pos).then(|| "dust".to_owned()))
+}
+
+pub fn link(link: &Link) -> String {
+    let announces = link.announced.map(|pos| format!(", and updates around {pos}")).unwrap_or_default();
+    match &link.event {
+        Event::Use(pos, id) => format!("{id} at {pos} is used{announces}"),
+        Event::Tick(pos, id) => format!("{id} at {pos} gets its turn at tick {}{announces}", link.tick),
+        Event::Lands(pos, id) => format!("{id} lands at {pos} at tick {}{announces}", link.tick),
+        Event::Moves(pos, id) => format!("{id} at {pos} moves{announces}"),
+        Event::List { dust, order, .. } => {
+            let place = order.positions.iter().take_while(|&&pos| Some(pos) != link.announced).count() + 1;
+            format!(
+                "dust at {dust} changes{announces}, position {place} of {} on its list",
+                order.positions.len()
+            )
+        }
+        _ => String::new(),
+    }
+}
+
+pub fn supply(caused: &Caused) -> Option<String> {
+    let Some(supply) = caused.supply else {
+        let loses_power =
+            matches!(caused.act.action, Action::Retract | Action::Close) || caused.act.actor == Actor::Torch;
+        return loses_power.then(|| "nothing powers it any more".to_owned());
+    };
+    let through = supply.through.map(|(pos, id)| format!(", through the {id} at {pos}")).unwrap_or_default();
+    let quasi =
+        if supply.from_above { ", by quasi-connectivity: that feeds only the cell above it" } else { "" };
+    Some(format!("it is powered by the {} at {}{through}{quasi}", supply.source.1, supply.source.0))
+}
+
+pub fn absence(absence: &Absence) -> String {
+    let why = match absence.why {
+        Hindrance::Busy => {
+            let other =
+                absence.during.map_or("another of its kind".to_owned(), |pos| format!("the one at {pos}"));
+            format!("it missed its update, which came while {other} was moving")
+        }
+        Hindrance::Immovable(pos, id) => format!("it is blocked by the {id} at {pos}"),
+        Hindrance::PushLimit => "it is blocked, with more than 12 blocks to push".to_owned(),
+        Hindrance::WorldsEnd => "it is blocked by the world's top or bottom layer".to_owned(),
+        Hindrance::NeverUpdated => "it is powered, but never updated".to_owned(),
+    };
+    format!(
+        "{} at {} does not {}: {why}",
+        absence.id,
+        absence.pos,
+        if absence.extended { "retract" } else { "extend" }
+    )
+}
+
+/// Each case by what sets it apart: "table 32", or "100,64,-20 turned 90 (table 16)".
+pub fn cases([own, other]: [Case; 2]) -> [String; 2] {
+    [own, other].map(|case| match case.orientation {
+        _ if (own.at, own.orientation) == (other.at, other.orientation) => format!("table {}", case.table),
+        turned if turned == Orientation::default() => format!("{} (table {})", case.at, case.table),
+        turned => format!("{} {} (table {})", case.at, orientation(turned), case.table),
+    })
+}
+
+pub fn row_effect(row: &Row) -> String {
+    match &row.acts[..] {
+        [] if row.spreads => "dust changes".to_owned(),
+        [] => String::new(),
+        [only] => act(&Act { load: None, ..*only }),
+        [first, others @ ..] => format!("{} (+{})", act(&Act { load: None, ..*first }), others.len()),
+    }
+}
+
+/// What follows from the deciding list's order, in one sentence.
+pub fn conclusion(race: &Race, watch: Watch) -> String {
+    let [own, other] = cases(race.cases);
+    let Some(decider) = &race.decider else {
+        return match race.difference {
+            Fit::Same => format!("It runs the same at {own} and at {other}."),
+            _ => format!(
+                "No update list accounts for the difference between {own} and {other}. The turn does, or the height, or how sand is rounded far out."
+            ),
+        };
+    };
+    let runs = [&race.flips[0], &decider.forced].map(|flips| flips.last());
+    let [Some(expected), Some(forced)] = runs else { return String::new() };
+    // For each order: the act at which the two runs part, and the position that leads to it.
+    let [(first, first_from), (second, second_from)] = [(0, expected), (1, forced)].map(|(case, run)| {
+        let made = watch.acts(run).nth(watch.parting(expected, forced));
+        let row = made.and_then(|made| decider.orders[case].1.iter().find(|row| row.acts.contains(made)));
+        let described =
+            |made: &Act| format!("the {} first (tick {})", act(&Act { load: None, ..*made }), made.tick);
+        (made.map_or("nothing more acts".to_owned(), described), row.map(|row| row.pos))
+    });
+    let place = |case: usize, pos| decider.orders[case].1.iter().position(|row| row.pos == pos);
+    let [before, after] = match first_from.zip(second_from) {
+        Some((a, b)) if place(0, a) < place(0, b) && place(1, a) > place(1, b) => {
+            [format!("{a} comes before {b}, so "), "it comes after, so ".to_owned()]
+        }
+        _ => Default::default(),
+    };
+    let ending = match differences(expected, forced).first() {
+        Some(difference) if race.difference == Fit::OutcomeDiffers => {
+            format!(", and in the end {difference}")
+        }
+        _ => String::new(),
+    };
+    format!("In the order of {own}, {before}{first}; in that of {other}, {after}{second}{ending}.")
+}
+
+/// What the one list does not account for.
+pub fn reservations(race: &Race) -> Vec<String> {
+    let Some(decider) = &race.decider else { return Vec::new() };
+    let helpers = decider.helpers.iter().map(|(_, dust)| dust);
+    let together = (!decider.helpers.is_empty()).then(|| {
+        format!(
+            "It takes {} in the other order too: of the dust at {}.",
+            count(decider.helpers.len(), "earlier list"),
+            super::join(helpers, " and ")
+        )
+    });
+    let more = (!decider.is_whole_story)
+        .then(|| format!("At {}, other lists change the run further.", cases(race.cases)[1]));
+    together.into_iter().chain(more).collect()
+}
+
+pub fn repair(repair: Repair) -> String {
+    match repair {
+        Repair::Delay(pos, block) => format!("set the repeater at {pos} to delay {}", block.repeater_notch()),
+        Repair::Repeater(pos, block) => {
+            format!(
+                "replace the dust at {pos} with a repeater that points to {}, on delay {}",
+                block.repeater_output(),
+                block.repeater_notch()
+            )
+        }
+        Repair::Shift(by) => {
+            let moves = [(by.x, 'x'), (by.y, 'y'), (by.z, 'z')].into_iter().filter(|&(along, _)| along != 0);
+            format!(
+                "move the whole build by {}",
+                super::join(moves.map(|(along, axis)| format!("{along:+} in {axis}")), " and ")
+            )
+        }
+    }
+}
