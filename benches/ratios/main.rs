@@ -1,137 +1,240 @@
-//! Speed, as ratios to a baseline that is measured in the same run. See docs/performance.md.
+//! Speed, as ratios to baselines that are measured in the same run. See docs/performance.md.
+//!
+//! `cargo bench` prints every section, and `cargo bench -- NAME` those that are named.
 
+mod baselines;
 mod maps;
 mod process;
+mod stress;
 
-use std::fs::{self, File};
+use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
+use baselines::{children, inflate_only, region_files, stock_loop};
 use cpu_time::ProcessTime;
-use dust_scan::Audit;
-use serde::Deserialize;
+use dust_scan::{Audit, Selection, Source};
 
-/// The least CPU time, in seconds, of several runs: the one that noise disturbed least.
-fn cpu_seconds(mut work: impl FnMut()) -> f64 {
-    let once = |_| {
-        let start = ProcessTime::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    (0..5).map(once).fold(f64::INFINITY, f64::min)
-}
+/// The stock loop's chunks a second on the machine where the game's own engine was timed.
+const STOCK_THERE: f64 = 6075.0;
 
-fn children(folder: &Path) -> Vec<PathBuf> {
-    std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
-}
-
-fn region_files(path: &Path) -> Vec<PathBuf> {
-    if path.extension().is_some_and(|extension| extension == "mcr") {
-        return vec![path.to_owned()];
-    }
-    children(path).iter().flat_map(|child| region_files(child)).collect()
-}
-
-/// The loop that anyone would write with fastanvil. Returns the chunks read and the levers in them.
-fn stock_loop(files: &[PathBuf]) -> (usize, usize) {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Chunk {
-        level: Level,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Level {
-        blocks: fastnbt::ByteArray,
-    }
-    let (mut chunks, mut levers) = (0, 0);
-    for path in files {
-        let mut region = fastanvil::Region::from_stream(File::open(path).unwrap()).unwrap();
-        for chunk in
-            region.iter().flatten().filter_map(|chunk| fastnbt::from_bytes::<Chunk>(&chunk.data).ok())
-        {
-            chunks += 1;
-            levers += chunk.level.blocks.iter().filter(|&&id| id == 69).count();
+/// The least CPU time of each piece of work, in seconds, over several turns. They take turns, so
+/// that a slow spell of the machine falls on both.
+fn cpu_seconds<const N: usize>(mut works: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut least = [f64::INFINITY; N];
+    for _ in 0..5 {
+        for (work, least) in works.iter_mut().zip(&mut least) {
+            let start = ProcessTime::now();
+            work();
+            *least = least.min(start.elapsed().as_secs_f64());
         }
     }
-    (chunks, levers)
+    least
+}
+
+fn row(work: &str, result: String) {
+    println!("{work:<58}{result}");
 }
 
 fn audit(world: &Path) {
-    let scan = Audit::default().scan_paths(&[world], &()).unwrap();
     let mut json = Vec::new();
-    scan.write_json(&mut json).unwrap();
+    Audit::default().scan_paths(&[world], &()).unwrap().write_json(&mut json).unwrap();
     black_box(json);
 }
 
-fn real_worlds() {
-    let mut worlds = children("../shared/worlds".as_ref());
-    // No chunk of this one can be read, by either side.
-    worlds.retain(|world| !world.ends_with("modded-nbt"));
-    if worlds.is_empty() {
-        worlds.push("testworlds/demo".into());
-    }
-    let files: Vec<PathBuf> = worlds.iter().flat_map(|world| region_files(world)).collect();
-    let (chunks, _) = stock_loop(&files);
-    let stock = cpu_seconds(|| _ = black_box(stock_loop(&files)));
-    let ours = cpu_seconds(|| worlds.iter().for_each(|world| audit(world)));
-    println!(
-        "{chunks} chunks: stock loop {stock:.3} s, whole audit {ours:.3} s, {:.1} times as fast",
-        stock / ours
-    );
+struct Bench {
+    scratch: tempfile::TempDir,
+    /// The real worlds where they are at hand, and otherwise a generated one.
+    worlds: Vec<PathBuf>,
 }
 
-/// The real worlds hold about 20 inputs in each 1,024 chunks.
-fn large_maps(scratch: &Path) {
-    for chunks in [100_000, 1_000_000] {
-        let (world, out) = (scratch.join(chunks.to_string()), scratch.join("report.json"));
-        maps::generate(&world, chunks, 20);
-        let mut reports = Vec::new();
-        for threads in [1, 2, 8] {
-            let cost =
-                process::run(&format!("{} --format json --quiet --threads {threads}", world.display()), &out);
-            let (per_chunk, peak) = (cost.cpu * 1e6 / chunks as f64, cost.peak_megabytes);
-            println!(
-                "{chunks} chunks, {threads} threads: {:.1} s, {per_chunk:.1} µs of CPU a chunk, peak {peak:.0} MB",
-                cost.wall
-            );
-            reports.push(out.with_extension(threads.to_string()));
-            fs::rename(&out, reports.last().unwrap()).unwrap();
+impl Bench {
+    fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    fn generated(&self, chunks: usize, per_region: usize) -> PathBuf {
+        let world = self.path(&format!("map-{chunks}-{per_region}"));
+        if !world.exists() {
+            maps::generate(&world, chunks, per_region);
         }
-        // Read only now: a child's peak memory counts what its parent held when it started.
-        let first = fs::read(&reports[0]).unwrap();
-        assert!(
-            reports.iter().all(|report| fs::read(report).unwrap() == first),
-            "threads changed the report"
-        );
-        println!(
-            "{chunks} chunks: the same {:.0} MB of JSON on any number of threads",
-            first.len() as f64 / 1e6
+        world
+    }
+
+    fn stock_chunks_per_second(&self) -> f64 {
+        let (files, mut chunks) = (region_files(&self.worlds), 0);
+        let [seconds] = cpu_seconds([&mut || chunks = stock_loop(&files)]);
+        chunks as f64 / seconds
+    }
+
+    fn audits(&self) {
+        let generated = vec![self.generated(8192, 20)];
+        for (name, worlds) in [("real worlds", &self.worlds), ("a generated map", &generated)]
+            .into_iter()
+            .skip(usize::from(self.worlds == generated))
+        {
+            let files = region_files(worlds);
+            let [stock, ours] = cpu_seconds([&mut || _ = stock_loop(&files), &mut || {
+                worlds.iter().for_each(|world| audit(world))
+            }]);
+            row(
+                &format!("audit of {name}"),
+                format!(
+                    "{:.1} times the stock loop ({:.0} chunks a second)",
+                    stock / ours,
+                    stock_loop(&files) as f64 / stock
+                ),
+            );
+        }
+        let sparse = self.generated(32_768, 1);
+        let files = region_files(std::slice::from_ref(&sparse));
+        let [floor, ours] = cpu_seconds([&mut || inflate_only(&files), &mut || audit(&sparse)]);
+        row(
+            "audit of a map with few contraptions",
+            format!("{:.0}% over inflating alone", 100.0 * (ours / floor - 1.0)),
         );
     }
-}
 
-fn sweeps(scratch: &Path) {
-    let shared = ["mgdoorv5_1", "airlock"].map(|name| format!("../shared/schematics/{name}.schematic"));
-    for build in shared
-        .iter()
-        .map(String::as_str)
-        .filter(|path| Path::new(path).exists())
-        .chain(["testworlds/piston-door.schematic"])
-    {
-        let cost =
-            process::run(&format!("place {build} --to 0..255,64,0..255 --quiet"), &scratch.join("map.txt"));
-        println!(
-            "{build}: 256 by 256 placements in {:.1} s of CPU, peak {:.0} MB",
-            cost.cpu, cost.peak_megabytes
-        );
+    fn verdicts(&self) {
+        let stock = self.stock_chunks_per_second();
+        for (suite, game) in [("pistons", 8350.0), ("timing", 2060.0)] {
+            let open = |case: &maps::Contraption| {
+                let source = Source::from_schematic(suite, maps::schematic(case.blocks.iter().copied()));
+                let input = source
+                    .inputs(&Selection { inputs: vec![case.input], ..Selection::default() })
+                    .unwrap()[0];
+                (source, input, case.settings())
+            };
+            let cases: Vec<_> = maps::contraptions(&["../shared/recordings", "tests/recordings"], suite)
+                .iter()
+                .map(open)
+                .collect();
+            let [seconds] = cpu_seconds([&mut || {
+                (0..10)
+                    .flat_map(|_| &cases)
+                    .for_each(|(source, input, settings)| _ = black_box(source.judge(*input, settings)))
+            }]);
+            let per_chunk = 90.0 * cases.len() as f64 / seconds / stock;
+            row(
+                &format!("verdicts on {} {suite} recordings", cases.len()),
+                format!(
+                    "{:.1} times the game ({per_chunk:.1} runs a stock chunk)",
+                    per_chunk * STOCK_THERE / game
+                ),
+            );
+        }
+    }
+
+    fn sweeps(&self) {
+        let stock = self.stock_chunks_per_second();
+        let shared = [("mgdoorv5_1", 2490.0), ("airlock", 3440.0)]
+            .map(|(name, game)| (format!("../shared/schematics/{name}.schematic"), Some(game)));
+        for (build, game) in shared
+            .into_iter()
+            .filter(|(path, _)| Path::new(path).exists())
+            .chain([("testworlds/piston-door.schematic".into(), None)])
+        {
+            let out = self.path("sweep.json");
+            let cost = process::run(
+                &format!("place {build} --to 0..255,64,0..255 --format json --threads 1 --quiet"),
+                &out,
+            );
+            let report: serde_json::Value = serde_json::from_slice(&fs::read(out).unwrap()).unwrap();
+            // A placement that stops at its first differing outcome counts as one run.
+            let inputs = report["reference"]["inputs"].as_array().unwrap().len();
+            let runs: usize = report["placements"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|placed| if placed["result"] == "outcome-differs" { 1 } else { 9 * inputs })
+                .sum();
+            let per_chunk = runs as f64 / cost.cpu / stock;
+            let times = game
+                .map(|game| format!("{:.1} times the game, ", per_chunk * STOCK_THERE / game))
+                .unwrap_or_default();
+            row(
+                &format!("256 by 256 sweep of {}", Path::new(&build).file_stem().unwrap().display()),
+                format!("{times}{per_chunk:.1} runs a stock chunk"),
+            );
+        }
+    }
+
+    fn threads(&self) {
+        let audit = format!("{} --format json", self.generated(32_768, 20).display());
+        for (name, line) in
+            [("audit", &audit[..]), ("sweep", "place testworlds/piston-door.schematic --to 0..255,64,0..255")]
+        {
+            let [one, two] = [1, 2].map(|threads| {
+                process::best_of(3, &format!("{line} --quiet --threads {threads}"), &self.path("out")).wall
+            });
+            row(&format!("{name} on two threads"), format!("{:.2} times one", one / two));
+        }
+    }
+
+    fn small(&self) {
+        for line in [
+            "testworlds/piston-door.schematic",
+            "testworlds/demo",
+            "sketch --lever -1,64,0 --dust 0..14,64,0 --off",
+        ] {
+            row(
+                line,
+                format!("{:.1} ms, whole process", 1e3 * process::best_of(20, line, &self.path("out")).wall),
+            );
+        }
+    }
+
+    /// The real worlds hold about 20 inputs in each 1,024 chunks.
+    fn large(&self) {
+        for chunks in [100_000, 1_000_000] {
+            let line = format!("{} --format json --quiet", self.generated(chunks, 20).display());
+            let costs = [1, 2, 8].map(|threads| {
+                process::run(&format!("{line} --threads {threads}"), &self.path(&format!("report-{threads}")))
+            });
+            let first = fs::read(self.path("report-1")).unwrap();
+            assert!(
+                [2, 8]
+                    .iter()
+                    .all(|threads| fs::read(self.path(&format!("report-{threads}"))).unwrap() == first),
+                "threads changed the report"
+            );
+            let peak = costs.iter().map(|cost| cost.peak_megabytes).fold(0.0, f64::max);
+            let result = format!(
+                "{:.1} µs a chunk, peak {peak:.0} MB, {:.0} MB of JSON alike on 1, 2 and 8 threads",
+                costs[0].cpu * 1e6 / chunks as f64,
+                first.len() as f64 / 1e6
+            );
+            row(&format!("audit of {chunks} chunks"), result);
+        }
     }
 }
 
 fn main() {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
-    real_worlds();
-    let scratch = tempfile::tempdir().unwrap();
-    sweeps(scratch.path());
-    large_maps(scratch.path());
+    if process::act_as_launcher() {
+        return;
+    }
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    let mut bench =
+        Bench { scratch: tempfile::tempdir().unwrap(), worlds: children("../shared/worlds".as_ref()) };
+    // No chunk of this one can be read, by either side.
+    bench.worlds.retain(|world| !world.ends_with("modded-nbt"));
+    if bench.worlds.is_empty() {
+        bench.worlds.push(bench.generated(8192, 20));
+    }
+    type Section = fn(&Bench);
+    let sections: [(&str, Section); _] = [
+        ("audits", Bench::audits),
+        ("verdicts", Bench::verdicts),
+        ("sweeps", Bench::sweeps),
+        ("threads", Bench::threads),
+        ("small", Bench::small),
+        ("stress", stress::run),
+        ("large", Bench::large),
+    ];
+    let named: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    for (_, section) in
+        sections.into_iter().filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name))
+    {
+        section(&bench);
+    }
 }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use dust_scan::Pos;
+use dust_scan::{Block, Id, Java, Pos, Rules, Schematic, Settings};
 use fastnbt::{ByteArray, nbt};
 use serde::Deserialize;
 
@@ -14,13 +14,33 @@ const DISTINCT: usize = 4;
 
 #[derive(Deserialize)]
 pub struct Contraption {
+    java: u8,
     pub input: Pos,
     /// `[x, y, z, id, data]`.
     pub blocks: Vec<[i32; 5]>,
 }
 
-pub fn contraptions(suite: &str) -> Vec<Contraption> {
-    let file = File::open(format!("tests/recordings/{suite}.jsonl.gz")).unwrap();
+impl Contraption {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            rules: Rules { java: if self.java == 7 { Java::Seven } else { Java::Eight }, ..Rules::default() },
+            ..Settings::default()
+        }
+    }
+}
+
+pub fn schematic(rows: impl IntoIterator<Item = [i32; 5]>) -> Schematic {
+    Schematic::from_blocks(
+        rows.into_iter()
+            .map(|[x, y, z, id, data]| (Pos::new(x, y, z), Block::new(Id(id as u16), data as u8))),
+    )
+    .unwrap()
+}
+
+/// A suite of recordings, from the first of these folders that has it.
+pub fn contraptions(folders: &[&str], suite: &str) -> Vec<Contraption> {
+    let file =
+        folders.iter().find_map(|folder| File::open(format!("{folder}/{suite}.jsonl.gz")).ok()).unwrap();
     let lines = BufReader::new(flate2::read::GzDecoder::new(file)).lines();
     lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
 }
@@ -76,7 +96,10 @@ fn write_region(path: &Path, seed: u64, builds: &[Contraption], count: usize) {
 
 /// A world of at least this many chunks, with `per_region` contraptions in each 1,024 of them.
 pub fn generate(world: &Path, chunks: usize, per_region: usize) {
-    let builds: Vec<_> = ["dust", "pistons", "timing"].into_iter().flat_map(contraptions).collect();
+    let builds: Vec<_> = ["dust", "pistons", "timing"]
+        .into_iter()
+        .flat_map(|suite| contraptions(&["tests/recordings"], suite))
+        .collect();
     let path = |index: usize| {
         world.join(format!("region/r.{}.{}.mcr", index as i32 % 32 - 16, index as i32 / 32 - 16))
     };
