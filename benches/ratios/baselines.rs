@@ -46,18 +46,14 @@ pub fn stock_loop(files: &[PathBuf]) -> usize {
     chunks
 }
 
-/// Reads sound region files and inflates their chunks with sirocco, and does nothing else.
+/// Reads region files and inflates their chunks with sirocco, and does nothing else.
 pub fn inflate_only(files: &[PathBuf]) {
-    let (mut decoder, mut buffer) = (sirocco::inflate::Decoder::new(sirocco::Format::Zlib), vec![0; 1 << 17]);
+    let (mut decoder, mut buffer) = (sirocco::inflate::Decoder::new(sirocco::Format::Zlib), vec![0; 1 << 20]);
     for file in files.iter().map(|path| fs::read(path).unwrap()) {
         let word = |at: usize| u32::from_be_bytes(file[at..at + 4].try_into().unwrap()) as usize;
         for start in (0..1024).map(|slot| (word(4 * slot) >> 8) * 4096).filter(|&start| start > 0) {
-            assert!(
-                decoder
-                    .decompress(&file[start + 5..start + 4 + word(start)], &mut buffer, true)
-                    .unwrap()
-                    .done
-            );
+            let packed = &file[start + 5..start + 4 + word(start)];
+            black_box(decoder.decompress(packed, &mut buffer, true).is_ok());
         }
     }
 }

@@ -11,35 +11,20 @@ use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
-use baselines::{children, inflate_only, region_files, stock_loop};
+use baselines::children;
 use cpu_time::ProcessTime;
-use dust_scan::{Audit, Selection, Source};
+use dust_scan::{Selection, Source};
+use process::{INFLATE, STOCK};
 
 /// The stock loop's chunks a second on the machine where the game's own engine was timed.
 const STOCK_THERE: f64 = 6075.0;
-
-/// The least CPU time of each piece of work, in seconds, over several turns. They take turns, so
-/// that a slow spell of the machine falls on both.
-fn cpu_seconds<const N: usize>(mut works: [&mut dyn FnMut(); N]) -> [f64; N] {
-    let mut least = [f64::INFINITY; N];
-    for _ in 0..5 {
-        for (work, least) in works.iter_mut().zip(&mut least) {
-            let start = ProcessTime::now();
-            work();
-            *least = least.min(start.elapsed().as_secs_f64());
-        }
-    }
-    least
-}
 
 fn row(work: &str, result: String) {
     println!("{work:<58}{result}");
 }
 
-fn audit(world: &Path) {
-    let mut json = Vec::new();
-    Audit::default().scan_paths(&[world], &()).unwrap().write_json(&mut json).unwrap();
-    black_box(json);
+fn spaced(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| format!("{} ", path.display())).collect()
 }
 
 struct Bench {
@@ -62,9 +47,19 @@ impl Bench {
     }
 
     fn stock_chunks_per_second(&self) -> f64 {
-        let (files, mut chunks) = (region_files(&self.worlds), 0);
-        let [seconds] = cpu_seconds([&mut || chunks = stock_loop(&files)]);
-        chunks as f64 / seconds
+        let [cost] = process::best_of(3, [&format!("{STOCK} {}", spaced(&self.worlds))], &self.path("out"));
+        fs::read_to_string(self.path("out")).unwrap().trim().parse::<f64>().unwrap() / cost.cpu
+    }
+
+    /// The CPU time of a baseline, and of a whole audit to JSON.
+    fn against(&self, baseline: &str, worlds: &[PathBuf]) -> [f64; 2] {
+        let paths = spaced(worlds);
+        process::best_of(
+            7,
+            [&format!("{baseline} {paths}"), &format!("{paths} --format json --threads 1 --quiet")],
+            &self.path("out"),
+        )
+        .map(|cost| cost.cpu)
     }
 
     fn audits(&self) {
@@ -73,22 +68,15 @@ impl Bench {
             .into_iter()
             .skip(usize::from(self.worlds == generated))
         {
-            let files = region_files(worlds);
-            let [stock, ours] = cpu_seconds([&mut || _ = stock_loop(&files), &mut || {
-                worlds.iter().for_each(|world| audit(world))
-            }]);
+            let [stock, ours] = self.against(STOCK, worlds);
             row(
                 &format!("audit of {name}"),
-                format!(
-                    "{:.1} times the stock loop ({:.0} chunks a second)",
-                    stock / ours,
-                    stock_loop(&files) as f64 / stock
-                ),
+                format!("{:.1} times the stock loop ({ours:.3} s against {stock:.3} s)", stock / ours),
             );
         }
-        let sparse = self.generated(32_768, 1);
-        let files = region_files(std::slice::from_ref(&sparse));
-        let [floor, ours] = cpu_seconds([&mut || inflate_only(&files), &mut || audit(&sparse)]);
+        let [floor, ours] = self.against(INFLATE, &self.worlds);
+        row("the same against inflating alone", format!("{:.0}% over", 100.0 * (ours / floor - 1.0)));
+        let [floor, ours] = self.against(INFLATE, &[self.generated(32_768, 1)]);
         row(
             "audit of a map with few contraptions",
             format!("{:.0}% over inflating alone", 100.0 * (ours / floor - 1.0)),
@@ -109,12 +97,15 @@ impl Bench {
                 .iter()
                 .map(open)
                 .collect();
-            let [seconds] = cpu_seconds([&mut || {
-                (0..10)
-                    .flat_map(|_| &cases)
-                    .for_each(|(source, input, settings)| _ = black_box(source.judge(*input, settings)))
-            }]);
-            let per_chunk = 90.0 * cases.len() as f64 / seconds / stock;
+            let time = |_| {
+                let start = ProcessTime::now();
+                cases
+                    .iter()
+                    .for_each(|(source, input, settings)| _ = black_box(source.judge(*input, settings)));
+                start.elapsed().as_secs_f64()
+            };
+            let seconds = (0..20).map(time).fold(f64::INFINITY, f64::min);
+            let per_chunk = 9.0 * cases.len() as f64 / seconds / stock;
             row(
                 &format!("verdicts on {} {suite} recordings", cases.len()),
                 format!(
@@ -164,9 +155,9 @@ impl Bench {
         for (name, line) in
             [("audit", &audit[..]), ("sweep", "place testworlds/piston-door.schematic --to 0..255,64,0..255")]
         {
-            let [one, two] = [1, 2].map(|threads| {
-                process::best_of(3, &format!("{line} --quiet --threads {threads}"), &self.path("out")).wall
-            });
+            let lines = [1, 2].map(|threads| format!("{line} --quiet --threads {threads}"));
+            let [one, two] =
+                process::best_of(3, [&lines[0], &lines[1]], &self.path("out")).map(|cost| cost.wall);
             row(&format!("{name} on two threads"), format!("{:.2} times one", one / two));
         }
     }
@@ -179,7 +170,10 @@ impl Bench {
         ] {
             row(
                 line,
-                format!("{:.1} ms, whole process", 1e3 * process::best_of(20, line, &self.path("out")).wall),
+                format!(
+                    "{:.1} ms, whole process",
+                    1e3 * process::best_of(20, [line], &self.path("out"))[0].wall
+                ),
             );
         }
     }
@@ -210,10 +204,9 @@ impl Bench {
 }
 
 fn main() {
-    if process::act_as_launcher() {
+    if process::act_as_helper() {
         return;
     }
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     let mut bench =
         Bench { scratch: tempfile::tempdir().unwrap(), worlds: children("../shared/worlds".as_ref()) };
     // No chunk of this one can be read, by either side.

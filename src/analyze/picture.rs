@@ -92,7 +92,7 @@ fn film(engine: &mut Engine, uses: &[Pos], tables: Vec<TableSize>, outcome: usiz
     engine.restart(tables[0]);
     // Each cell that has ever changed: what was saved there, and what the last frame showed.
     let mut shown: BTreeMap<Pos, (Block, Block)> = BTreeMap::new();
-    let mut catch_up = |engine: &Engine| {
+    let mut catch_up = |engine: &mut Engine| {
         let changed = engine.changed();
         changed.iter().for_each(|change| _ = shown.entry(change.pos).or_insert((change.saved, change.saved)));
         let now = |pos, saved| {

@@ -58,6 +58,15 @@ impl Block {
         self.data == 1
     }
 
+    /// Whether it emits power in some direction.
+    pub(crate) const fn is_live(self) -> bool {
+        match self.id {
+            Id::DUST | Id::STONE_PLATE | Id::WOODEN_PLATE => self.data > 0,
+            Id::LEVER | Id::BUTTON | Id::DETECTOR_RAIL => self.is_on(),
+            id => matches!(id, Id::LIT_TORCH | Id::LIT_REPEATER),
+        }
+    }
+
     /// The side on which a lever, button, torch, trapdoor, ladder or wall sign is fixed.
     pub(crate) fn support(self) -> Option<Face> {
         let wall = |value: u8| Face::HORIZONTAL.get(usize::from(value.wrapping_sub(1))).copied();

@@ -56,22 +56,29 @@ impl Engine<'_> {
     }
 
     /// Sends a block update to each neighbour of `at`, and never to `at` itself.
+    #[inline(always)]
     pub(super) fn announce(&mut self, at: Cell, sender: Id) {
         if self.editing {
             return;
         }
         self.updates += 6;
-        self.traced(
-            |sim| Event::Announce(sim.grid.pos(at)),
-            |sim| {
-                for face in Face::NOTIFY_ORDER {
-                    let cell = sim.step(at, face);
-                    if sim.grid.has(cell, Traits::LISTENS) {
-                        sim.nest(cell, |sim| sim.on_update(cell, sender));
-                    }
+        // Most announcements reach nothing that cares.
+        if self.trace.is_some() || self.grid.next_lacking(at, Traits::QUIET, &mut 0).is_some() {
+            self.update_neighbours(at, sender);
+        }
+    }
+
+    fn update_neighbours(&mut self, at: Cell, sender: Id) {
+        let deliver = |sim: &mut Self| {
+            let mut place = 0;
+            while let Some(face) = sim.grid.next_lacking(at, Traits::QUIET, &mut place) {
+                let cell = sim.step(at, face);
+                if !sim.grid.has(cell, Traits::QUIET) {
+                    sim.nest(cell, |sim| sim.on_update(cell, sender));
                 }
-            },
-        );
+            }
+        };
+        self.traced(|sim| Event::Announce(sim.grid.pos(at)), deliver);
     }
 
     /// Announces at each of these neighbours of `centre` in turn.
@@ -83,7 +90,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn schedule(&mut self, cell: Cell, id: Id, delay: Ticks) {
-        if self.schedule.request(cell, id, self.now + delay) {
+        if self.schedule.request(&mut self.grid, cell, id, self.now + delay) {
             self.defer_cause(cell, id);
         }
     }

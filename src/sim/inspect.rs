@@ -32,7 +32,8 @@ impl Engine<'_> {
 
     /// Runs on, and returns the period if the world proves to repeat itself for ever.
     pub fn period(&mut self) -> Option<Ticks> {
-        let snapshot = |sim: &Self| (sim.now, sim.pending(), sim.grid.changed(), sim.position_set.table());
+        let snapshot =
+            |sim: &mut Self| (sim.now, sim.pending(), sim.grid.changed(), sim.position_set.table());
         let (mut since, mut pending, mut blocks, mut table) = snapshot(self);
         self.updates = 0;
         let mut period = None;

@@ -21,7 +21,7 @@ pub use act::{Act, Action, Actor, Change, Flip, FlipTo, Load};
 pub use caveat::{Caveat, CaveatKind};
 use grid::{Cell, Grid};
 use parts::{Burnouts, FallingBlock};
-pub use position_set::{Java, PositionSet, TableSize, hash};
+pub use position_set::{Java, PositionSet, TableSize, hash, hashes_around};
 use records::Records;
 use schedule::Schedule;
 pub use schedule::Ticks;
@@ -76,8 +76,12 @@ pub struct Engine<'a> {
     /// While set, announcements are discarded.
     editing: bool,
     position_set: PositionSet<Cell>,
+    /// The dust that the recalculation in progress has put on the list, in order.
+    listed: Vec<Cell>,
     /// The update lists being worked through, innermost last.
     lists: Vec<Cell>,
+
+    last_input: Option<Pos>,
 
     // The flip in progress.
     flip_start: Ticks,
@@ -108,7 +112,9 @@ impl<'a> Engine<'a> {
             busy: [false; 2],
             editing: false,
             position_set: PositionSet::new(rules.java, TableSize::FRESH),
-            lists: Vec::new(),
+            listed: Vec::with_capacity(32),
+            lists: Vec::with_capacity(256),
+            last_input: None,
             flip_start: Ticks(0),
             acts: Vec::new(),
             updates: 0,
@@ -122,6 +128,7 @@ impl<'a> Engine<'a> {
 
     /// Turns to the build round `pos`, and forgets the cells and caveats of earlier runs.
     pub fn visit(&mut self, pos: Pos) {
+        self.schedule.clear(&mut self.grid);
         self.grid.reset(pos);
     }
 
@@ -144,7 +151,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The blocks that now differ from the saved ones, sorted by position.
-    pub fn changed(&self) -> Vec<Change> {
+    pub fn changed(&mut self) -> Vec<Change> {
         self.grid.changed()
     }
 
@@ -157,7 +164,7 @@ impl<'a> Engine<'a> {
     pub fn restart(&mut self, table: TableSize) {
         self.grid.undo();
         self.now = Ticks(0);
-        self.schedule.clear();
+        self.schedule.clear(&mut self.grid);
         self.records.clear();
         self.falling.clear();
         self.burnouts.clear();
@@ -170,6 +177,9 @@ impl<'a> Engine<'a> {
     /// Restarts, then uses these inputs in turn, for one flip each.
     pub fn run(&mut self, uses: &[Pos], table: TableSize) -> Vec<Flip> {
         self.restart(table);
+        if std::mem::replace(&mut self.last_input, uses.first().copied()) != self.last_input {
+            self.grid.clear_journal();
+        }
         uses.iter().filter_map(|&input| self.flip(input)).collect()
     }
 
@@ -179,7 +189,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The same, with a look at the world at the end of each tick, from tick 0.
-    pub fn flip_watched(&mut self, pos: Pos, mut look: impl FnMut(&Self, Ticks)) -> Option<Flip> {
+    pub fn flip_watched(&mut self, pos: Pos, mut look: impl FnMut(&mut Self, Ticks)) -> Option<Flip> {
         let input = self.grid.cell(pos);
         let kind = self.id(input).input_kind().filter(|_| !self.halted)?;
         (self.flip_start, self.updates) = (self.now, 0);
@@ -189,7 +199,8 @@ impl<'a> Engine<'a> {
         look(self, Ticks(0));
         while !self.is_settled() && !self.halted && self.now - self.flip_start < self.rules.ticks {
             self.tick();
-            look(self, self.now - self.flip_start);
+            let tick = self.now - self.flip_start;
+            look(self, tick);
         }
         Some(Flip {
             input: pos,
@@ -215,7 +226,7 @@ impl<'a> Engine<'a> {
         self.now = self.now + Ticks(1);
         self.schedule.advance_to(self.now);
         for _ in 0..schedule::MOST_PER_TICK {
-            let Some((cell, id)) = self.schedule.take_due() else { break };
+            let Some((cell, id)) = self.schedule.take_due(&mut self.grid) else { break };
             if self.id(cell) == id {
                 self.resume_from(self.deferred_cause(cell, id));
                 self.traced(|sim| Event::Tick(sim.grid.pos(cell), id), |sim| sim.on_tick(cell));

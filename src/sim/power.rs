@@ -23,20 +23,16 @@ impl Engine<'_> {
     /// Whether `from` emits in the direction `toward`.
     #[inline(always)]
     fn emits(&mut self, from: Cell, toward: Face, strength: Strength, dust: Dust) -> bool {
-        let block = self.block(from);
-        if block.id == Id::DUST {
-            return dust == Dust::Emits && block.data > 0 && self.dust_emits(from, toward);
-        }
-        let weak = strength == Strength::Weak;
-        self.grid.has(from, Traits::EMITTER)
+        let (block, weak) = (self.block(from), strength == Strength::Weak);
+        !self.grid.has(from, Traits::DEAD)
             && match block.id {
-                Id::LEVER | Id::BUTTON => block.is_on() && (weak || block.support() == Some(toward)),
-                Id::STONE_PLATE | Id::WOODEN_PLATE => block.data > 0 && (weak || toward == Face::NegY),
-                Id::DETECTOR_RAIL => block.is_on() && (weak || toward == Face::NegY),
+                Id::DUST => dust == Dust::Emits && self.dust_emits(from, toward),
+                Id::LEVER | Id::BUTTON => weak || block.support() == Some(toward),
                 Id::LIT_TORCH if weak => block.support() != Some(toward),
                 Id::LIT_TORCH => toward == Face::PosY,
                 Id::LIT_REPEATER => block.repeater_output() == toward,
-                _ => false,
+                // Plates and detector rails.
+                _ => weak || toward == Face::NegY,
             }
     }
 
@@ -94,7 +90,8 @@ impl Engine<'_> {
     }
 
     fn charger(&mut self, cell: Cell, dust: Dust) -> Option<Cell> {
-        for face in Face::ALL {
+        let mut place = 0;
+        while let Some(face) = self.grid.next_lacking(cell, Traits::DEAD, &mut place) {
             let from = self.step(cell, face);
             if self.emits(from, face.opposite(), Strength::Strong, dust) {
                 return Some(from);
@@ -116,7 +113,8 @@ impl Engine<'_> {
 
     /// Whether any neighbour feeds `cell`, other than the one on the side `except`.
     pub(super) fn is_fed(&mut self, cell: Cell, except: Option<Face>, dust: Dust) -> bool {
-        for face in Face::ALL {
+        let mut place = 0;
+        while let Some(face) = self.grid.next_lacking(cell, Traits::INERT, &mut place) {
             if Some(face) != except && self.is_fed_from(cell, face, dust) {
                 return true;
             }

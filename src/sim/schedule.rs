@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Add, Sub};
 
-use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::grid::Cell;
+use super::grid::{Cell, Grid};
 use crate::block::Id;
 
 /// A number of game ticks, of which there are 20 in a second.
@@ -47,26 +46,31 @@ pub struct Schedule {
     /// Entries by due time, each list in order of creation.
     wheel: [Vec<(Cell, Id)>; WHEEL],
     due: VecDeque<(Cell, Id)>,
-    waiting: FxHashSet<(Cell, Id)>,
+    waiting: usize,
 }
 
 impl Schedule {
     pub fn is_empty(&self) -> bool {
-        self.waiting.is_empty()
+        self.waiting == 0
     }
 
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, grid: &mut Grid) {
         if !self.is_empty() {
-            self.wheel.iter_mut().for_each(Vec::clear);
-            self.due.clear();
-            self.waiting.clear();
+            let entries =
+                self.wheel.iter_mut().flat_map(|entries| entries.drain(..)).chain(self.due.drain(..));
+            entries.for_each(|(cell, _)| *grid.scheduled(cell) = 0);
+            self.waiting = 0;
         }
     }
 
     /// Returns false, and does nothing, if an entry for the same cell and id is waiting.
-    pub fn request(&mut self, cell: Cell, id: Id, due: Ticks) -> bool {
-        let new = self.waiting.insert((cell, id));
+    #[inline]
+    pub fn request(&mut self, grid: &mut Grid, cell: Cell, id: Id, due: Ticks) -> bool {
+        let scheduled = grid.scheduled(cell);
+        let new = *scheduled & bit(id) == 0;
         if new {
+            *scheduled |= bit(id);
+            self.waiting += 1;
             self.wheel[due.0 as usize % WHEEL].push((cell, id));
         }
         new
@@ -74,7 +78,11 @@ impl Schedule {
 
     /// Must be called for every tick in turn.
     pub fn advance_to(&mut self, now: Ticks) {
-        self.due.extend(self.wheel[now.0 as usize % WHEEL].drain(..));
+        let entries = &mut self.wheel[now.0 as usize % WHEEL];
+        if !entries.is_empty() {
+            self.due.extend(&*entries);
+            entries.clear();
+        }
     }
 
     /// Every entry in the order in which it will run, with the ticks until it is due.
@@ -85,9 +93,26 @@ impl Schedule {
         self.due.iter().map(|&entry| (0, entry)).chain(later)
     }
 
-    pub fn take_due(&mut self) -> Option<(Cell, Id)> {
-        let entry = self.due.pop_front()?;
-        self.waiting.remove(&entry);
-        Some(entry)
+    pub fn take_due(&mut self, grid: &mut Grid) -> Option<(Cell, Id)> {
+        let (cell, id) = self.due.pop_front()?;
+        *grid.scheduled(cell) &= !bit(id);
+        self.waiting -= 1;
+        Some((cell, id))
     }
+}
+
+/// A bit of its own for each id that can schedule a tick.
+#[inline(always)]
+fn bit(id: Id) -> u16 {
+    const SCHEDULING: u128 = 1 << 8 | 1 << 10 | 3 << 12 | 1 << 23 | 1 << 70 | 1 << 72 | 7 << 75 | 3 << 93;
+    const BITS: [u16; 128] = {
+        let (mut bits, mut id) = ([0; _], 0);
+        while id < bits.len() {
+            bits[id] = ((SCHEDULING >> id & 1) << (SCHEDULING & ((1 << id) - 1)).count_ones()) as u16;
+            id += 1;
+        }
+        bits
+    };
+    debug_assert_ne!(BITS[usize::from(id.0)], 0);
+    BITS[usize::from(id.0) % BITS.len()]
 }

@@ -2,93 +2,143 @@
 
 use crate::block::Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
 use crate::block::{Face, Id};
-use crate::sim::grid::Cell;
+use crate::sim::grid::{Cell, Known, Wiring};
 use crate::sim::power::Dust;
-use crate::sim::{Engine, Event, hash};
+use crate::sim::{Engine, Event, hash, hashes_around};
 
 /// The order of the six outer announcements of a wide one.
 const WIDE_ORDER: [Face; 6] = [NegX, PosX, NegZ, PosZ, NegY, PosY];
 const FULL_POWER: u8 = 15;
 
 impl Engine<'_> {
+    #[inline(always)]
     pub(super) fn update_dust(&mut self, cell: Cell) {
-        if self.cube_at(cell, NegY) { self.settle(cell) } else { self.clear(cell) }
+        if self.wiring(cell).supported { self.settle(cell) } else { self.clear(cell) }
     }
 
     /// Brings the dust to its right level, then works through the update list that this made.
+    #[inline(always)]
     fn settle(&mut self, dust: Cell) {
-        self.recalculate(dust, None);
-        let start = self.lists.len();
-        self.position_set.drain_into(&mut self.lists);
-        let end = self.lists.len();
-        if start == end {
-            return;
+        let target = self.target_level(dust, None);
+        if target != self.block(dust).data {
+            self.change_level(dust, target);
+            self.announce_listed(dust);
+        } else if self.id(dust) == Id::DUST && self.grid.wiring(dust).supported {
+            self.grid.calm(dust);
         }
+    }
+
+    /// Dust ignores the neighbour that called it. That is why switching on spreads through
+    /// updates, one short list at a time, and switching off through this recursion, in one list.
+    fn change_level(&mut self, dust: Cell, level: u8) {
+        let old = self.block(dust).data;
+        self.grid.store_data(dust, level);
+        self.note(|sim| Event::Level { dust: sim.grid.pos(dust), level });
+        let Wiring { visits, visits_eighth, .. } = *self.grid.wiring(dust);
+        let mut expected = 0;
+        for &next in visits.iter() {
+            // Read afresh: the recursion may have come back round to this dust.
+            expected = self.block(dust).data.saturating_sub(1);
+            if self.block(next).data != expected {
+                let target = self.target_level(next, Some(dust));
+                if target != self.block(next).data {
+                    self.nest(next, |sim| sim.change_level(next, target));
+                }
+            }
+        }
+        if !visits_eighth {
+            expected = self.block(dust).data.saturating_sub(1);
+        }
+        // So dropping to level 1 announces too, though nothing has switched off.
+        if old == 0 || expected == 0 {
+            self.listed.push(dust);
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::sim) fn target_level(&mut self, dust: Cell, ignored: Option<Cell>) -> u8 {
+        if !self.grid.knows(dust, Known::all()) {
+            self.find_feed(dust);
+        }
+        let wiring = self.grid.wiring(dust);
+        let level = |&input: &Cell| if Some(input) == ignored { 0 } else { self.block(input).data };
+        if wiring.fed {
+            FULL_POWER
+        } else {
+            wiring.inputs.iter().map(level).fold(0, u8::max).saturating_sub(1)
+        }
+    }
+
+    #[inline(never)]
+    fn find_feed(&mut self, dust: Cell) {
+        self.wiring(dust);
+        let fed = self.is_fed(dust, None, Dust::Silent);
+        self.grid.remember_feed(dust, fed);
+    }
+
+    #[inline(always)]
+    fn wiring(&mut self, dust: Cell) -> &Wiring {
+        if !self.grid.knows(dust, Known::WIRING) {
+            self.find_wiring(dust);
+        }
+        self.grid.wiring(dust)
+    }
+
+    #[inline(never)]
+    fn find_wiring(&mut self, dust: Cell) {
+        let mut wiring = Wiring { listed: [dust; 7], hash: hash(self.grid.pos(dust)), ..Wiring::default() };
+        for (listed, face) in wiring.listed[1..].iter_mut().zip(Face::NOTIFY_ORDER) {
+            *listed = self.step(dust, face);
+        }
+        wiring.supported = self.cube_at(dust, NegY);
+        let covered = self.cube_at(dust, PosY);
+        for face in Face::HORIZONTAL {
+            let side = self.step(dust, face);
+            // A cube above the dust stops power from coming down to it, but not its visit.
+            for (next, heard) in
+                [(side, true), (self.step_up_or_down(side), !(covered && self.is_cube(side)))]
+            {
+                wiring.visits_eighth = self.id(next) == Id::DUST;
+                if self.id(next) == Id::DUST {
+                    wiring.visits.push(next);
+                    if heard {
+                        wiring.inputs.push(next);
+                    }
+                }
+            }
+        }
+        self.grid.remember_wiring(dust, wiring);
+    }
+
+    /// Puts each listed dust's seven positions in the position set, and announces at what comes out.
+    fn announce_listed(&mut self, dust: Cell) {
+        let (start, shift) = (self.lists.len(), hash(self.grid.shift));
+        let seven = |dust| {
+            let wiring = self.grid.wiring(dust);
+            (wiring.listed, hashes_around(wiring.hash.wrapping_add(shift)))
+        };
+        match self.listed[..] {
+            [] => return,
+            [only] if self.grid.takes_shortcuts() => {
+                self.position_set.order_seven(seven(only), &mut self.lists)
+            }
+            _ => {
+                for (cells, hashes) in self.listed.iter().copied().map(seven) {
+                    cells.into_iter().zip(hashes).for_each(|(cell, hash)| self.position_set.add(cell, hash));
+                }
+                self.position_set.drain_into(&mut self.lists);
+            }
+        }
+        if self.trace.is_some() {
+            (0..self.listed.len()).for_each(|index| self.list_for_rival(self.listed[index]));
+        }
+        self.listed.clear();
+        let end = self.lists.len();
         self.traced(
             |sim| sim.begin_list(dust, start),
             |sim| (start..end).for_each(|index| sim.announce(sim.lists[index], Id::DUST)),
         );
         self.lists.truncate(start);
-    }
-
-    /// Dust ignores the neighbour that called it. That is why switching on spreads through
-    /// updates, one short list at a time, and switching off through this recursion, in one list.
-    fn recalculate(&mut self, dust: Cell, caller: Option<Cell>) {
-        let old = self.block(dust).data;
-        let target = self.target_level(dust, caller);
-        if target == old {
-            return;
-        }
-        self.grid.store_data(dust, target);
-        self.note(|sim| Event::Level { dust: sim.grid.pos(dust), level: target });
-        let mut expected = 0;
-        for face in Face::HORIZONTAL {
-            let side = self.step(dust, face);
-            for next in [side, self.step_up_or_down(side)] {
-                // Read afresh: the recursion may have come back round to this dust.
-                expected = self.block(dust).data.saturating_sub(1);
-                if self.dust_level(next).is_some_and(|level| level != expected) {
-                    self.nest(next, |sim| sim.recalculate(next, Some(dust)));
-                }
-            }
-        }
-        // So dropping to level 1 announces too, though nothing has switched off.
-        if old == 0 || expected == 0 {
-            self.list_positions(dust);
-        }
-    }
-
-    fn list_positions(&mut self, dust: Cell) {
-        let pos = self.grid.world_pos(dust);
-        self.position_set.add(dust, hash(pos));
-        for face in Face::NOTIFY_ORDER {
-            let cell = self.step(dust, face);
-            self.position_set.add(cell, hash(pos.step(face)));
-        }
-        if self.trace.is_some() {
-            self.list_for_rival(dust);
-        }
-    }
-
-    pub(in crate::sim) fn target_level(&mut self, dust: Cell, ignored: Option<Cell>) -> u8 {
-        if self.is_fed(dust, None, Dust::Silent) {
-            return FULL_POWER;
-        }
-        let covered = self.cube_at(dust, PosY);
-        let mut highest = 0;
-        for face in Face::HORIZONTAL {
-            let side = self.step(dust, face);
-            let step = (!(covered && self.is_cube(side))).then(|| self.step_up_or_down(side));
-            for input in [Some(side), step].into_iter().flatten().filter(|&input| Some(input) != ignored) {
-                highest = highest.max(self.dust_level(input).unwrap_or(0));
-            }
-        }
-        highest.saturating_sub(1)
-    }
-
-    fn dust_level(&self, cell: Cell) -> Option<u8> {
-        let block = self.block(cell);
-        (block.id == Id::DUST).then_some(block.data)
     }
 
     /// Where dust would carry on if it changed height at `side`.

@@ -42,13 +42,14 @@ impl Engine<'_> {
     pub(super) fn update_switch(&mut self, cell: Cell) {
         if self.block(cell).support().is_some_and(|support| !self.cube_at(cell, support)) {
             self.clear(cell);
+        } else {
+            self.grid.calm(cell);
         }
     }
 
     pub(super) fn input_removed(&mut self, cell: Cell, id: Id) {
         let block = Block::new(id, self.block(cell).data);
-        let on = if id.input_kind() == Some(InputKind::Plate) { block.data > 0 } else { block.is_on() };
-        if on {
+        if block.is_live() {
             self.announce_input(cell, block);
         }
     }

@@ -9,7 +9,7 @@ mod tree;
 
 use rustc_hash::FxHashMap;
 
-pub use table::{Java, TableSize, hash};
+pub use table::{Java, TableSize, hash, hashes_around};
 use tree::Tree;
 
 /// An index into the entries, plus one, so that a zeroed table is empty.
@@ -82,6 +82,29 @@ impl<T: Copy + PartialEq> PositionSet<T> {
                 }
             }
         }
+    }
+
+    /// The same as adding seven distinct items to the empty set and draining it. Switching on makes
+    /// only such lists, and they are too short to grow a table of 16, so none is needed.
+    #[inline(always)]
+    pub fn order_seven(&mut self, (items, hashes): ([T; 7], [u32; 7]), out: &mut Vec<T>) {
+        if self.table < TableSize::FRESH {
+            items.into_iter().zip(hashes).for_each(|(item, hash)| self.add(item, hash));
+            return self.drain_into(out);
+        }
+        // By bucket, and within one by age. Counting the smaller keys sorts without a branch.
+        let newest_first = if self.java == Java::Seven { 7 } else { 0 };
+        let mut keys = [i32::MAX; 8];
+        for (index, hash) in hashes.into_iter().enumerate() {
+            keys[index] = (self.table.bucket(self.java.key(hash)) << 3 | index as u32 ^ newest_first) as i32;
+        }
+        let mut ranks = [0_u32; 8];
+        for other in &keys[..7] {
+            ranks.iter_mut().zip(keys).for_each(|(rank, key)| *rank += u32::from(*other < key));
+        }
+        let mut ordered = [items[0]; 8];
+        items.into_iter().zip(ranks).for_each(|(item, rank)| ordered[rank as usize % 8] = item);
+        out.extend_from_slice(&ordered[..7]);
     }
 
     /// Moves every item to `out` in iteration order. The table keeps its size.

@@ -5,11 +5,21 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::block::Pos;
+use crate::block::{Face, Pos};
 
 /// The game's hash code for a position.
-pub fn hash(pos: Pos) -> u32 {
+pub const fn hash(pos: Pos) -> u32 {
     pos.x.wrapping_mul(8_976_890).wrapping_add(pos.y.wrapping_mul(981_131)).wrapping_add(pos.z) as u32
+}
+
+/// From a dust's hash, those of the seven positions that it lists: its own, then its neighbours'.
+#[inline(always)]
+pub fn hashes_around(centre: u32) -> [u32; 7] {
+    std::array::from_fn(|index| {
+        index
+            .checked_sub(1)
+            .map_or(centre, |side| centre.wrapping_add(hash(Face::NOTIFY_ORDER[side].offset())))
+    })
 }
 
 /// The Java that runs the server. Its hash set changed in version 8.

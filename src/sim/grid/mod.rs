@@ -1,0 +1,213 @@
+//! The cells that a run has reached, fetched on first use and restored from a journal.
+
+mod memo;
+mod slot;
+mod tiles;
+
+pub use memo::Wiring;
+use slot::Slot;
+pub use slot::{Known, Traits};
+pub use tiles::Cell;
+use tiles::Tiles;
+
+use super::Change;
+use super::caveat::{CaveatKind, Caveats};
+use crate::block::{Block, Blocks, Face, Gap, Id, Pos};
+
+/// A cell that some run has set.
+struct Entry {
+    pos: Pos,
+    cell: Cell,
+    saved: Block,
+}
+
+pub struct Grid<'a> {
+    saved: Box<dyn Blocks + 'a>,
+    tiles: Tiles,
+    wirings: Vec<Wiring>,
+    /// Entries outlast an undo, because the next run sets much the same cells, and the first
+    /// `sorted` of them then need no sorting again.
+    journal: Vec<Entry>,
+    sorted: usize,
+    /// Added to a saved position, gives the place in the world at which it is being tried.
+    pub shift: Pos,
+    /// What the fetched cells hold that the rules do not cover.
+    pub caveats: Caveats,
+    #[cfg(test)]
+    pub plain: bool,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(saved: Box<dyn Blocks + 'a>) -> Grid<'a> {
+        Grid {
+            saved,
+            tiles: Tiles::new(),
+            wirings: Vec::with_capacity(32),
+            journal: Vec::with_capacity(64),
+            sorted: 0,
+            shift: Pos::default(),
+            caveats: Caveats::default(),
+            #[cfg(test)]
+            plain: false,
+        }
+    }
+
+    /// Always, except in the test that compares the shortcuts with the plain rules.
+    #[inline(always)]
+    pub fn takes_shortcuts(&self) -> bool {
+        #[cfg(test)]
+        return !self.plain;
+        #[cfg(not(test))]
+        true
+    }
+
+    /// Forgets every cell, and expects the next runs to stay near `centre`.
+    pub fn reset(&mut self, centre: Pos) {
+        self.tiles.reset(centre);
+        self.wirings.clear();
+        self.journal.clear();
+        self.sorted = 0;
+        self.caveats = Caveats::default();
+    }
+
+    /// Puts every cell back as it was saved.
+    pub fn undo(&mut self) {
+        for index in 0..self.journal.len() {
+            let Entry { cell, saved, .. } = self.journal[index];
+            if self.block(cell) != saved {
+                self.put(cell, saved);
+            }
+        }
+    }
+
+    /// After an undo, drops the entries of runs that the next ones will not resemble.
+    pub fn clear_journal(&mut self) {
+        self.journal.drain(..).for_each(|entry| self.tiles[entry.cell].journaled = false);
+        self.sorted = 0;
+    }
+
+    /// The cells that differ from the saved ones, sorted by position. Air counts as data 0.
+    pub fn changed(&mut self) -> Vec<Change> {
+        if std::mem::replace(&mut self.sorted, self.journal.len()) < self.journal.len() {
+            self.journal.sort_by_key(|entry| entry.pos);
+        }
+        let plain = |block: Block| if block.id == Id::AIR { Block::AIR } else { block };
+        let mut changed = Vec::with_capacity(self.journal.len());
+        for &Entry { pos, cell, saved } in &self.journal {
+            let (saved, now) = (plain(saved), plain(self.block(cell)));
+            if now != saved {
+                changed.push(Change { pos, saved, now });
+            }
+        }
+        changed
+    }
+
+    /// Every cell that has been fetched since the last reset.
+    pub fn fetched(&self) -> &[Cell] {
+        &self.tiles.filled
+    }
+
+    pub fn cell(&mut self, pos: Pos) -> Cell {
+        let cell = self.tiles.slot_for(pos);
+        if !self.has(cell, Traits::FILLED) {
+            self.fill(cell, pos);
+        }
+        cell
+    }
+
+    pub fn pos(&self, cell: Cell) -> Pos {
+        self.tiles.pos(cell)
+    }
+
+    /// Where the game would see the cell, which matters to hashes, heights and entities.
+    pub fn world_pos(&self, cell: Cell) -> Pos {
+        self.pos(cell) + self.shift
+    }
+
+    pub fn world_cell(&mut self, pos: Pos) -> Cell {
+        self.cell(pos - self.shift)
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, from: Cell, face: Face) -> Cell {
+        let next = from.toward(face);
+        if self.has(next, Traits::FILLED) { next } else { self.reach(next) }
+    }
+
+    /// The cell for a slot that is on a rim, or not fetched yet.
+    #[cold]
+    fn reach(&mut self, slot: Cell) -> Cell {
+        let pos = self.pos(slot);
+        if !slot.is_inside(0) {
+            return self.cell(pos);
+        }
+        self.fill(slot, pos);
+        slot
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, cell: Cell, pos: Pos) {
+        let within = (pos + self.shift).within_height();
+        let (block, doubt) = match self.saved.block(pos) {
+            Ok(block) if !within => (Block::AIR, (block.id != Id::AIR).then_some(CaveatKind::CutOff)),
+            Ok(block) => (Block::new(block.id, block.data & 15), CaveatKind::of_saved(block)),
+            Err(Gap::Missing) => (Block::AIR, Some(CaveatKind::MissingChunk)),
+            Err(Gap::Damaged) => (Block::AIR, Some(CaveatKind::DamagedChunk)),
+        };
+        if let Some(kind) = doubt {
+            self.caveats.add(kind, pos);
+        }
+        let traits = Traits::of(block) | if within { Traits::empty() } else { Traits::VOID };
+        self.tiles[cell] = Slot { id: block.id, data: block.data, traits, ..Slot::default() };
+        self.tiles.filled.push(cell);
+    }
+
+    #[inline(always)]
+    pub fn has(&self, cell: Cell, traits: Traits) -> bool {
+        self.tiles[cell].traits.intersects(traits)
+    }
+
+    /// The first side, from this place in [`Face::NOTIFY_ORDER`] on, whose neighbour may lack the
+    /// trait. The place moves past it. Neighbours are looked at afresh on each call.
+    #[inline(always)]
+    pub fn next_lacking(&self, cell: Cell, wanted: Traits, place: &mut u32) -> Option<Face> {
+        let lacking =
+            if self.takes_shortcuts() { self.tiles.lacking(cell, wanted) } else { 0b11_1111 } >> *place;
+        *place += (lacking != 0).then(|| lacking.trailing_zeros() + 1)?;
+        Face::NOTIFY_ORDER.get(*place as usize - 1).copied()
+    }
+
+    #[inline(always)]
+    pub fn block(&self, cell: Cell) -> Block {
+        self.tiles[cell].block()
+    }
+
+    pub fn scheduled(&mut self, cell: Cell) -> &mut u16 {
+        &mut self.tiles[cell].scheduled
+    }
+
+    #[inline(always)]
+    fn store(&mut self, cell: Cell, block: Block) {
+        if !self.tiles[cell].journaled {
+            self.journal(cell);
+        }
+        self.put(cell, block);
+    }
+
+    #[cold]
+    fn journal(&mut self, cell: Cell) {
+        self.tiles[cell].journaled = true;
+        self.journal.push(Entry { pos: self.pos(cell), cell, saved: self.block(cell) });
+    }
+
+    pub fn store_id(&mut self, cell: Cell, id: Id) {
+        self.store(cell, Block::new(id, self.block(cell).data));
+    }
+
+    #[inline]
+    pub fn store_data(&mut self, cell: Cell, data: u8) {
+        if self.block(cell).data != data {
+            self.store(cell, Block::new(self.block(cell).id, data));
+        }
+    }
+}

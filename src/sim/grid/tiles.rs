@@ -1,0 +1,164 @@
+//! Where in one flat array each position's slot is.
+//!
+//! Slots come in tiles, so a neighbour is a constant away. Each tile has a rim one cell thick that
+//! is never filled, so stepping off a tile looks just like stepping onto a cell not yet fetched.
+
+use std::cell::RefCell;
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use super::slot::{Slot, Traits};
+use crate::block::{Face, Pos};
+
+/// A tile's size without its rim, in powers of two, and the strides with it.
+const INNER: Pos = Pos::new(32, 16, 32);
+const ROW: i32 = INNER.x + 2;
+const LAYER: i32 = ROW * (INNER.z + 2);
+const TILE: u32 = (LAYER * (INNER.y + 2)) as u32;
+
+thread_local! {
+    /// Blank slots that the last engine on this thread left, since clearing a tile costs as much as a run.
+    static SPARE: RefCell<Vec<Slot>> = const { RefCell::new(Vec::new()) };
+}
+const MOST_SPARE_TILES: usize = 8;
+
+/// A handle to a slot. It is valid until the grid is reset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell(u32);
+
+const fn stride(offset: Pos) -> i32 {
+    offset.y * LAYER + offset.z * ROW + offset.x
+}
+
+impl Cell {
+    /// The slot this far off, which is only that position's cell if it is not on or past the rim.
+    #[inline(always)]
+    pub(super) fn offset(self, by: Pos) -> Cell {
+        Cell(self.0.wrapping_add_signed(stride(by)))
+    }
+
+    #[inline(always)]
+    pub(super) fn toward(self, face: Face) -> Cell {
+        const STRIDES: [i32; 6] = [-LAYER, LAYER, -ROW, ROW, -1, 1];
+        Cell(self.0.wrapping_add_signed(STRIDES[face as usize]))
+    }
+
+    fn local(self) -> Pos {
+        let (index, row, layer) = (self.0 % TILE, ROW as u32, LAYER as u32);
+        Pos::new((index % row) as i32, (index / layer) as i32, (index % layer / row) as i32)
+    }
+
+    /// Whether every slot up to `margin` steps away is inside the same tile, and off its rim.
+    pub(super) fn is_inside(self, margin: i32) -> bool {
+        is_inside(self.local(), margin)
+    }
+}
+
+fn is_inside(local: Pos, margin: i32) -> bool {
+    let within = |value: i32, size: i32| (value.wrapping_sub(1 + margin) as u32) < (size - 2 * margin) as u32;
+    within(local.x, INNER.x) & within(local.y, INNER.y) & within(local.z, INNER.z)
+}
+
+pub struct Tiles {
+    slots: Vec<Slot>,
+    /// The position of each tile's first slot, which is on its rim.
+    corners: Vec<Pos>,
+    tile_at: FxHashMap<Pos, u32>,
+    recent: u32,
+    /// Tiles are aligned to this, so that a small build lies within one.
+    anchor: Pos,
+    pub filled: Vec<Cell>,
+}
+
+impl Tiles {
+    pub fn new() -> Tiles {
+        Tiles {
+            slots: SPARE.take(),
+            corners: Vec::new(),
+            tile_at: FxHashMap::default(),
+            recent: 0,
+            anchor: Pos::default(),
+            filled: Vec::with_capacity(512),
+        }
+    }
+
+    /// Blanks every slot, and centres the first tile on `centre`.
+    pub fn reset(&mut self, centre: Pos) {
+        for cell in self.filled.drain(..) {
+            self.slots[cell.0 as usize] = Slot::default();
+        }
+        self.corners.clear();
+        self.tile_at.clear();
+        self.anchor = centre - Pos::new(INNER.x / 2, INNER.y / 2, INNER.z / 2);
+    }
+
+    pub fn pos(&self, cell: Cell) -> Pos {
+        self.corners[(cell.0 / TILE) as usize] + cell.local()
+    }
+
+    fn corner_for(&self, pos: Pos) -> Pos {
+        let (from, align) =
+            (pos - self.anchor, |value: i32, size: i32| (value & !(size - 1)).wrapping_sub(1));
+        self.anchor + Pos::new(align(from.x, INNER.x), align(from.y, INNER.y), align(from.z, INNER.z))
+    }
+
+    fn in_tile(&self, tile: u32, pos: Pos) -> Cell {
+        Cell(tile * TILE).offset(pos - self.corners[tile as usize])
+    }
+
+    /// The position's slot, if its tile exists.
+    pub fn find(&self, pos: Pos) -> Option<Cell> {
+        Some(self.in_tile(*self.tile_at.get(&self.corner_for(pos))?, pos))
+    }
+
+    /// The position's slot, in a new tile if need be.
+    pub fn slot_for(&mut self, pos: Pos) -> Cell {
+        if !self.corners.get(self.recent as usize).is_some_and(|&corner| is_inside(pos - corner, 0)) {
+            let corner = self.corner_for(pos);
+            self.recent = *self.tile_at.entry(corner).or_insert_with(|| {
+                self.corners.push(corner);
+                self.slots.resize(self.slots.len().max(self.corners.len() * TILE as usize), Slot::default());
+                self.corners.len() as u32 - 1
+            });
+        }
+        self.in_tile(self.recent, pos)
+    }
+
+    /// One bit for each neighbour that lacks this trait, in the order in which they are updated.
+    #[inline(always)]
+    pub fn lacking(&self, cell: Cell, wanted: Traits) -> u32 {
+        let around = &self.slots[cell.0 as usize - LAYER as usize..][..=2 * LAYER as usize];
+        let mut having = 0;
+        for (bit, face) in Face::NOTIFY_ORDER.into_iter().enumerate() {
+            having |=
+                u32::from((around[(LAYER + stride(face.offset())) as usize].traits & wanted).bits()) << bit;
+        }
+        !(having >> wanted.bits().trailing_zeros()) & 0b11_1111
+    }
+}
+
+impl Drop for Tiles {
+    fn drop(&mut self) {
+        if self.slots.len() <= MOST_SPARE_TILES * TILE as usize {
+            self.reset(Pos::default());
+            // A thread that is ending has no use for them.
+            let _: Result<_, _> = SPARE.try_with(|spare| spare.replace(std::mem::take(&mut self.slots)));
+        }
+    }
+}
+
+impl Index<Cell> for Tiles {
+    type Output = Slot;
+    #[inline(always)]
+    fn index(&self, cell: Cell) -> &Slot {
+        &self.slots[cell.0 as usize]
+    }
+}
+
+impl IndexMut<Cell> for Tiles {
+    #[inline(always)]
+    fn index_mut(&mut self, cell: Cell) -> &mut Slot {
+        &mut self.slots[cell.0 as usize]
+    }
+}
