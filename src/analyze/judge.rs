@@ -154,6 +154,10 @@ pub(super) fn judge(engine: &mut Engine, input: Input, uses: &[Pos], settings: &
         if table == settings.table {
             reported = Some(flips.clone());
         }
+        if !engine.used_table() {
+            variants.push(Variant { tables: TableSize::JUDGED.to_vec(), outcome: 0, flips });
+            break;
+        }
         let alike = variants.iter().find(|seen| same_outcomes(&seen.flips, &flips));
         let unseen = variants.iter().map(|seen| seen.outcome + 1).max().unwrap_or(0);
         let outcome = alike.map_or(unseen, |seen| seen.outcome);

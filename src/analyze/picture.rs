@@ -10,6 +10,9 @@ use crate::sim::{Engine, Flip, TableSize, Ticks};
 /// A clock would make a film without end. This many ticks in which something changes show enough.
 const MOST_FRAMES: usize = 64;
 
+/// Block updates to spend on finding the deciding list. A report may have thousands to find.
+const BUDGET: u64 = 50_000;
+
 /// Saved blocks, each with the sides that it is linked to if it is dust.
 pub type Scene = BTreeMap<Pos, (Block, Vec<Face>)>;
 
@@ -79,7 +82,7 @@ impl Picture {
         }
         let cases = Case::rival_table(judged, TableSize::FRESH)
             .map(|table| [TableSize::FRESH, table].map(|table| Case::at_home(uses[0], table)));
-        let race = cases.and_then(|cases| Race::decide(engine, uses, cases, None, settings.watch));
+        let race = cases.and_then(|cases| Race::decide(engine, uses, cases, None, settings.watch, BUDGET));
         let flips = films.iter().flat_map(|film| &film.flips);
         let passing =
             flips.clone().flat_map(|(_, frames)| frames).flat_map(|frame| &frame.cells).map(|&(pos, _)| pos);

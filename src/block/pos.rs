@@ -117,6 +117,10 @@ impl Bounds {
         boxes.reduce(|a, b| Bounds { min: a.min.zip(b.min, i32::min), max: a.max.zip(b.max, i32::max) })
     }
 
+    pub(crate) fn centre(self) -> Pos {
+        self.min.zip(self.max, i32::midpoint)
+    }
+
     pub(crate) fn moved(self, by: Pos) -> Bounds {
         Bounds { min: self.min + by, max: self.max + by }
     }

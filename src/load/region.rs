@@ -69,7 +69,7 @@ impl RegionReader {
         slots: &[Slot],
         mut visit: impl FnMut(Slot, Result<&[u8], Cause>),
     ) {
-        const MOST_AT_ONCE: usize = 256 << 10;
+        const MOST_AT_ONCE: usize = 128 << 10;
         let mut rest = slots;
         while let [first, others @ ..] = rest {
             let near = others.iter().take_while(|slot| slot.end - first.start <= MOST_AT_ONCE).count();

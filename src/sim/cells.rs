@@ -1,7 +1,7 @@
 //! Reading and setting cells, and announcing a change to the neighbours.
 
 use super::grid::{Cell, Traits};
-use super::{Action, Actor, Engine, Event, Patch, Ticks};
+use super::{Action, Actor, Engine, Event, Patch, Ticks, parts};
 use crate::block::{Block, Bounds, Face, Id};
 
 impl Engine<'_> {
@@ -63,19 +63,23 @@ impl Engine<'_> {
         }
         self.updates += 6;
         // Most announcements reach nothing that cares.
-        if self.trace.is_some() || self.grid.next_lacking(at, Traits::QUIET, &mut 0).is_some() {
+        if self.trace.is_some() || !self.grid.lacking(at, Traits::QUIET).is_empty() {
             self.update_neighbours(at, sender);
         }
     }
 
     fn update_neighbours(&mut self, at: Cell, sender: Id) {
         let deliver = |sim: &mut Self| {
-            let mut place = 0;
-            while let Some(face) = sim.grid.next_lacking(at, Traits::QUIET, &mut place) {
+            let mut next = sim.grid.lacking(at, Traits::QUIET).next();
+            while let Some(face) = next {
                 let cell = sim.step(at, face);
-                if !sim.grid.has(cell, Traits::QUIET) {
+                if sim.grid.has(cell, Traits::DUST) {
+                    sim.update_dust(cell);
+                } else if !sim.grid.has(cell, Traits::QUIET) {
                     sim.nest(cell, |sim| sim.on_update(cell, sender));
                 }
+                // That update may have woken the neighbours still to come.
+                next = sim.grid.lacking(at, Traits::QUIET).after(face).next();
             }
         };
         self.traced(|sim| Event::Announce(sim.grid.pos(at)), deliver);
@@ -93,6 +97,12 @@ impl Engine<'_> {
         if self.schedule.request(&mut self.grid, cell, id, self.now + delay) {
             self.defer_cause(cell, id);
         }
+    }
+
+    /// For a block that needs only its support and its tick: updates can pass it by until then.
+    pub(super) fn schedule_and_wait(&mut self, cell: Cell, id: Id, delay: Ticks) {
+        self.schedule(cell, id, delay);
+        self.grid.calm(cell);
     }
 
     /// A loud id set to air. Dropped items are not simulated, so popping a block is the same.
@@ -133,10 +143,9 @@ impl Engine<'_> {
             return None;
         }
         self.log_set(cell, old, new);
-        self.grid.store_id(cell, new.id);
-        if data_first {
-            self.grid.store_data(cell, new.data);
-        }
+        // With no removal hook to see the difference, the data may as well go in at once.
+        let data_first = data_first || !parts::has_removal_hook(old.id);
+        self.grid.store_block(cell, if data_first { new } else { Block::new(new.id, old.data) });
         self.nest(cell, |sim| {
             sim.on_removed(cell, old.id);
             if !data_first {

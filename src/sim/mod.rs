@@ -13,6 +13,8 @@ mod power;
 mod records;
 mod schedule;
 mod server;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +37,8 @@ use crate::block::{Blocks, Dimension, Pos};
 pub const MAX_DEPTH: u32 = 20_000;
 /// A flip may send this many block updates for each tick that it is allowed.
 pub const MAX_UPDATES_PER_TICK: u64 = 250_000;
+
+const STACK_CHECK_INTERVAL: u32 = 32;
 
 /// What a run assumes about the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +87,9 @@ pub struct Engine<'a> {
 
     last_input: Option<Pos>,
 
+    /// Whether any update list has been made since the restart.
+    has_listed: bool,
+
     // The flip in progress.
     flip_start: Ticks,
     acts: Vec<Act>,
@@ -115,6 +122,7 @@ impl<'a> Engine<'a> {
             listed: Vec::with_capacity(32),
             lists: Vec::with_capacity(256),
             last_input: None,
+            has_listed: false,
             flip_start: Ticks(0),
             acts: Vec::new(),
             updates: 0,
@@ -129,6 +137,7 @@ impl<'a> Engine<'a> {
     /// Turns to the build round `pos`, and forgets the cells and caveats of earlier runs.
     pub fn visit(&mut self, pos: Pos) {
         self.schedule.clear(&mut self.grid);
+        self.records.clear(&mut self.grid);
         self.grid.reset(pos);
     }
 
@@ -144,6 +153,11 @@ impl<'a> Engine<'a> {
     /// Every cell that the runs since the last visit have read.
     pub fn touched(&self) -> impl Iterator<Item = Pos> {
         self.grid.fetched().iter().map(|&cell| self.grid.pos(cell))
+    }
+
+    /// If not, the last run would have gone just the same at any table size.
+    pub fn used_table(&self) -> bool {
+        self.has_listed || !self.grid.takes_shortcuts()
     }
 
     pub fn rules(&self) -> Rules {
@@ -165,13 +179,13 @@ impl<'a> Engine<'a> {
         self.grid.undo();
         self.now = Ticks(0);
         self.schedule.clear(&mut self.grid);
-        self.records.clear();
+        self.records.clear(&mut self.grid);
         self.falling.clear();
         self.burnouts.clear();
         self.charged_notes.clear();
         self.busy = [false; 2];
         self.position_set.set_table(table);
-        self.halted = false;
+        (self.halted, self.has_listed) = (false, false);
     }
 
     /// Restarts, then uses these inputs in turn, for one flip each.
@@ -252,22 +266,25 @@ impl<'a> Engine<'a> {
 
     /// Runs a rule that may, through others, come to run itself again.
     #[inline(always)]
-    fn nest(&mut self, cell: Cell, rule: impl FnOnce(&mut Self)) {
-        // Enough for the levels between two checks, even in a build that is not optimised.
-        const CHECK_EVERY: u32 = 32;
-        const STACK_NEEDED: usize = 256 << 10;
-        const STACK_ADDED: usize = 8 << 20;
-
+    fn nest(&mut self, cell: Cell, rule: impl Fn(&mut Self)) {
         if self.halted || self.depth >= MAX_DEPTH || self.updates > self.max_updates {
             return self.halt(cell);
         }
         self.depth += 1;
-        if self.depth.is_multiple_of(CHECK_EVERY) {
-            stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || rule(self));
+        if self.depth.is_multiple_of(STACK_CHECK_INTERVAL) {
+            self.with_room(&mut |sim| rule(sim));
         } else {
             rule(self);
         }
         self.depth -= 1;
+    }
+
+    #[cold]
+    fn with_room(&mut self, rule: &mut dyn FnMut(&mut Self)) {
+        // Enough for the levels between two checks, even in a build that is not optimised.
+        const STACK_NEEDED: usize = 256 << 10;
+        const STACK_ADDED: usize = 8 << 20;
+        stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || rule(self));
     }
 
     #[cold]

@@ -85,13 +85,13 @@ impl Engine<'_> {
     }
 
     /// Whether any neighbour emits strongly into `cell`.
+    #[inline(always)]
     pub(super) fn is_charged(&mut self, cell: Cell, dust: Dust) -> bool {
-        self.charger(cell, dust).is_some()
+        !self.grid.lacking(cell, Traits::DEAD).is_empty() && self.charger(cell, dust).is_some()
     }
 
     fn charger(&mut self, cell: Cell, dust: Dust) -> Option<Cell> {
-        let mut place = 0;
-        while let Some(face) = self.grid.next_lacking(cell, Traits::DEAD, &mut place) {
+        for face in self.grid.lacking(cell, Traits::DEAD) {
             let from = self.step(cell, face);
             if self.emits(from, face.opposite(), Strength::Strong, dust) {
                 return Some(from);
@@ -113,9 +113,9 @@ impl Engine<'_> {
 
     /// Whether any neighbour feeds `cell`, other than the one on the side `except`.
     pub(super) fn is_fed(&mut self, cell: Cell, except: Option<Face>, dust: Dust) -> bool {
-        let mut place = 0;
-        while let Some(face) = self.grid.next_lacking(cell, Traits::INERT, &mut place) {
-            if Some(face) != except && self.is_fed_from(cell, face, dust) {
+        let sides = self.grid.lacking(cell, Traits::INERT);
+        for face in except.map_or(sides, |face| sides.without(face)) {
+            if self.is_fed_from(cell, face, dust) {
                 return true;
             }
         }

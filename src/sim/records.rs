@@ -5,10 +5,8 @@
 //! A container's record is never stored here: a run can remove a container but cannot add one,
 //! so it has its record for as long as it stands.
 
-use rustc_hash::FxHashMap;
-
 use super::Engine;
-use super::grid::Cell;
+use super::grid::{Cell, Grid};
 use crate::block::{Block, Face, Id};
 
 /// A moving block's record.
@@ -33,6 +31,13 @@ impl Record {
 #[derive(Clone, Copy)]
 pub struct RecordId(usize);
 
+impl RecordId {
+    /// The map from cell to record is kept in the grid.
+    fn from_slot(mapped: u32) -> Option<RecordId> {
+        mapped.checked_sub(1).map(|index| RecordId(index as usize))
+    }
+}
+
 #[derive(Default)]
 pub struct Records {
     /// In list order. Those that have left the list stay until it is empty, so that ids hold.
@@ -40,7 +45,6 @@ pub struct Records {
     /// Every record before this one has left the list.
     first: usize,
     listed: usize,
-    map: FxHashMap<Cell, RecordId>,
     walking: bool,
     /// Attached during the walk, and invisible until it ends.
     pending: Vec<Record>,
@@ -59,33 +63,14 @@ impl Records {
         self.all[self.first..].iter().copied().filter(|record| record.listed)
     }
 
-    pub fn clear(&mut self) {
-        self.forget_moving();
+    pub fn clear(&mut self, grid: &mut Grid) {
+        self.forget_moving(grid);
         self.dead_containers.clear();
     }
 
-    fn forget_moving(&mut self) {
-        self.all.clear();
-        self.map.clear();
+    fn forget_moving(&mut self, grid: &mut Grid) {
+        self.all.drain(..).for_each(|record| *grid.record(record.cell) = 0);
         (self.first, self.listed) = (0, 0);
-    }
-
-    pub fn look_up(&mut self, cell: Cell) -> Option<RecordId> {
-        let id = *self.map.get(&cell)?;
-        if self[id].dead {
-            self.map.remove(&cell);
-            return None;
-        }
-        Some(id)
-    }
-
-    pub fn detach(&mut self, cell: Cell) {
-        let Some(id) = self.look_up(cell) else { return };
-        self[id].dead = true;
-        if !self.walking {
-            self.map.remove(&cell);
-            self.unlist(id);
-        }
     }
 
     pub fn detach_container(&mut self, cell: Cell) {
@@ -101,8 +86,8 @@ impl Records {
 
     /// A dead record takes with it whatever is mapped at its cell, even a newer record. The block
     /// that this one was moving then never lands.
-    fn kill_mapped(&mut self, cell: Cell) {
-        if let Some(id) = self.map.remove(&cell) {
+    fn kill_mapped(&mut self, grid: &mut Grid, cell: Cell) {
+        if let Some(id) = RecordId::from_slot(std::mem::take(grid.record(cell))) {
             self[id].dead = true;
         }
     }
@@ -122,12 +107,31 @@ impl std::ops::IndexMut<RecordId> for Records {
 }
 
 impl Engine<'_> {
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, cell: Cell) -> Option<RecordId> {
+        let id = RecordId::from_slot(*self.grid.record(cell))?;
+        if self.records[id].dead {
+            *self.grid.record(cell) = 0;
+            return None;
+        }
+        Some(id)
+    }
+
+    pub(super) fn detach(&mut self, cell: Cell) {
+        let Some(id) = self.look_up(cell) else { return };
+        self.records[id].dead = true;
+        if !self.records.walking {
+            *self.grid.record(cell) = 0;
+            self.records.unlist(id);
+        }
+    }
+
     pub(super) fn attach(&mut self, record: Record) {
         if self.records.walking {
             return self.records.pending.push(record);
         }
         if self.id(record.cell) == Id::MOVING_BLOCK {
-            self.records.map.insert(record.cell, RecordId(self.records.all.len()));
+            *self.grid.record(record.cell) = self.records.all.len() as u32 + 1;
         }
         self.records.all.push(record);
         self.records.listed += 1;
@@ -136,7 +140,7 @@ impl Engine<'_> {
     /// The tile-entity phase of a tick.
     pub(super) fn run_records(&mut self) {
         while let Some(cell) = self.records.dead_containers.pop() {
-            self.records.kill_mapped(cell);
+            self.records.kill_mapped(&mut self.grid, cell);
         }
         if self.records.all.is_empty() {
             return;
@@ -149,7 +153,7 @@ impl Engine<'_> {
             let record = self.records[id];
             if record.dead && record.listed {
                 self.records.unlist(id);
-                self.records.kill_mapped(record.cell);
+                self.records.kill_mapped(&mut self.grid, record.cell);
             }
             if record.dead && id.0 == self.records.first {
                 self.records.first += 1;
@@ -157,7 +161,7 @@ impl Engine<'_> {
         }
         self.records.walking = false;
         if self.records.is_empty() {
-            self.records.forget_moving();
+            self.records.forget_moving(&mut self.grid);
         }
         let mut pending = std::mem::take(&mut self.records.pending);
         pending.drain(..).for_each(|record| self.attach(record));

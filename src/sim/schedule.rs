@@ -58,7 +58,10 @@ impl Schedule {
         if !self.is_empty() {
             let entries =
                 self.wheel.iter_mut().flat_map(|entries| entries.drain(..)).chain(self.due.drain(..));
-            entries.for_each(|(cell, _)| *grid.scheduled(cell) = 0);
+            for (cell, _) in entries {
+                *grid.scheduled(cell) = 0;
+                grid.wake(cell);
+            }
             self.waiting = 0;
         }
     }
@@ -96,6 +99,7 @@ impl Schedule {
     pub fn take_due(&mut self, grid: &mut Grid) -> Option<(Cell, Id)> {
         let (cell, id) = self.due.pop_front()?;
         *grid.scheduled(cell) &= !bit(id);
+        grid.wake(cell);
         self.waiting -= 1;
         Some((cell, id))
     }

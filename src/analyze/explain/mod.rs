@@ -19,6 +19,9 @@ use crate::block::{Block, Blocks, Bounds, Gap, Id, Orientation, Pos};
 use crate::load::{Input, Source, check_fit};
 use crate::sim::{Engine, Flip, TableSize};
 
+/// In block updates. It is enough to try every list of all but the largest builds.
+const BUDGET: u64 = 4_000_000;
+
 pub struct Explanation {
     pub settings: Settings,
     pub judgement: Judgement,
@@ -65,10 +68,10 @@ impl Source {
             Some((at, orientation)) => {
                 let other = Case { table: against.table.unwrap_or(settings.table), at, orientation };
                 let flips = self.run_elsewhere(input, other, settings, &scene)?;
-                Race::decide(&mut engine, &uses, [own, other], Some(flips), settings.watch)
+                Race::decide(&mut engine, &uses, [own, other], Some(flips), settings.watch, BUDGET)
             }
             None => against.table.or(Case::rival_table(&judgement, settings.table)).and_then(|table| {
-                Race::decide(&mut engine, &uses, [own, Case { table, ..own }], None, settings.watch)
+                Race::decide(&mut engine, &uses, [own, Case { table, ..own }], None, settings.watch, BUDGET)
             }),
         };
         let focus =

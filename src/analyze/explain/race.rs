@@ -11,9 +11,6 @@ use crate::analyze::{Judgement, Watch};
 use crate::block::{Orientation, Pos};
 use crate::sim::{Act, Engine, Event, Flip, Ordering, Rival, TableSize, Trace, hash};
 
-/// Lists are tried one by one until that has cost this many block updates. Halving takes over then.
-const BUDGET: u64 = 4_000_000;
-
 /// A table size and a place at which a build runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Case {
@@ -98,13 +95,15 @@ pub(super) fn lists(trace: &Trace) -> impl Iterator<Item = (usize, usize, Pos, [
 }
 
 impl Race {
-    /// `elsewhere` is the second case's run, if that is at another place.
+    /// `elsewhere` is the second case's run, if that is at another place. Lists are tried one by
+    /// one until that has cost `budget` block updates, and halving takes over then.
     pub fn decide(
         engine: &mut Engine,
         uses: &[Pos],
         cases: [Case; 2],
         elsewhere: Option<Vec<Flip>>,
         watch: Watch,
+        budget: u64,
     ) -> Option<Race> {
         let mut flips =
             [engine.run(uses, cases[0].table), elsewhere.unwrap_or_else(|| engine.run(uses, cases[1].table))];
@@ -118,12 +117,12 @@ impl Race {
         flips.iter_mut().for_each(|flips| flips.truncate(count));
         let mut race = Race { cases, flips, difference, decider: None };
         if difference != Fit::Same {
-            race.decider = race.find_decider(engine, &uses[..count], watch);
+            race.decider = race.find_decider(engine, &uses[..count], watch, budget);
         }
         Some(race)
     }
 
-    fn find_decider(&self, engine: &mut Engine, uses: &[Pos], watch: Watch) -> Option<Decider> {
+    fn find_decider(&self, engine: &mut Engine, uses: &[Pos], watch: Watch, budget: u64) -> Option<Decider> {
         let is_like =
             |case: usize, flips: &[Flip]| Fit::between(&self.flips[case], flips, watch) < self.difference;
         let mut run = |forced: &BTreeSet<usize>| experiment(engine, uses, self.cases, forced);
@@ -136,7 +135,7 @@ impl Race {
         // Best is a list that alone gives the other case's result; then one that alone changes it.
         let mut changing = None;
         let complete = reordered
-            .take((BUDGET / cost.max(1)) as usize)
+            .take((budget / cost.max(1)) as usize)
             .map(|number| BTreeSet::from([number]))
             .find(|forced| {
                 let (flips, _) = run(forced);

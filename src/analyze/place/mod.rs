@@ -23,7 +23,7 @@ pub use sweep::Sweep;
 pub use trial::{InputTrial, Trial};
 
 use super::judge::{judge, same_outcomes};
-use super::{Judgement, Settings, Watch};
+use super::{Judgement, Settings, Watch, picture};
 use crate::Error;
 use crate::block::{Bounds, Dimension, Id, Orientation, Pos};
 use crate::load::{Input, Schematic, check_fit};
@@ -87,6 +87,8 @@ pub struct Build<'a> {
 struct Frame {
     schematic: Schematic,
     filled: Bounds,
+    /// The middle of what the runs involve, so that they stay within one of the engine's tiles.
+    centre: Pos,
     /// For each input, its uses and the flips expected of them.
     runs: Vec<(Vec<Pos>, Vec<Flip>)>,
 }
@@ -171,9 +173,12 @@ impl<'a> Build<'a> {
                     transformed(&judged.flips, orientation, moved),
                 )
             };
+            let runs: Vec<(Vec<Pos>, Vec<Flip>)> = self.reference.iter().map(run).collect();
+            let involved = Bounds::of(picture::involved(runs.iter().flat_map(|(_, flips)| flips)));
             Frame {
                 filled: schematic.filled().unwrap_or(schematic.bounds()),
-                runs: self.reference.iter().map(run).collect(),
+                centre: involved.map_or(corner, Bounds::centre),
+                runs,
                 schematic,
             }
         })
@@ -247,7 +252,7 @@ impl<'a> Worker<'a> {
             None => engine
                 .get_or_insert_with(|| Engine::new(Box::new(&frame.schematic), build.dimension, self.rules)),
         };
-        engine.shift(shift, frame.runs[0].0[0]);
+        engine.shift(shift, frame.centre);
         engine
     }
 

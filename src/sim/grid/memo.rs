@@ -3,8 +3,8 @@
 //! None of this may change a result. A test runs random builds with it and without.
 
 use super::slot::{Known, Traits};
-use super::{Cell, Grid};
-use crate::block::{Block, Id, Pos};
+use super::{Cell, Grid, Tiles};
+use crate::block::{Block, Face};
 
 /// Up to eight cells.
 #[derive(Clone, Copy, Default)]
@@ -46,20 +46,6 @@ pub struct Wiring {
     pub hash: u32,
 }
 
-/// A dust reads cells up to two steps away, and no further.
-const NEARBY: [Pos; 25] = {
-    let (mut offsets, mut count, mut index) = ([Pos::new(0, 0, 0); _], 0, 0_i32);
-    while index < 125 {
-        let offset = Pos::new(index / 25 - 2, index / 5 % 5 - 2, index % 5 - 2);
-        if offset.x.abs() + offset.y.abs() + offset.z.abs() <= 2 {
-            offsets[count] = offset;
-            count += 1;
-        }
-        index += 1;
-    }
-    offsets
-};
-
 impl Grid<'_> {
     #[inline(always)]
     pub fn knows(&self, cell: Cell, known: Known) -> bool {
@@ -69,65 +55,116 @@ impl Grid<'_> {
     /// The cell's last wiring, which holds if [`Grid::knows`] says so.
     #[inline(always)]
     pub fn wiring(&self, cell: Cell) -> &Wiring {
-        &self.wirings[self.tiles[cell].wire as usize - 1]
+        &self.wirings[self.tiles[cell].link as usize - 1]
     }
 
     pub fn remember_wiring(&mut self, cell: Cell, wiring: Wiring) {
         let slot = &mut self.tiles[cell];
         slot.known = Known::WIRING;
-        if slot.wire == 0 {
+        if slot.link == 0 {
             self.wirings.push(wiring);
-            slot.wire = self.wirings.len() as u32;
+            slot.link = self.wirings.len() as u32;
         } else {
-            self.wirings[slot.wire as usize - 1] = wiring;
+            self.wirings[slot.link as usize - 1] = wiring;
         }
+    }
+
+    /// Only dust is told of changes. A cell that dust has left is worked out afresh each time.
+    pub fn forget(&mut self, cell: Cell) {
+        self.tiles[cell].known = Known::empty();
     }
 
     pub fn remember_feed(&mut self, cell: Cell, fed: bool) {
         let slot = &mut self.tiles[cell];
         slot.known |= Known::FEED;
-        self.wirings[slot.wire as usize - 1].fed = fed;
+        self.wirings[slot.link as usize - 1].fed = fed;
     }
 
     /// Updates pass this cell by, until dust, a cube or an emitter changes near it.
     #[inline(always)]
     pub fn calm(&mut self, cell: Cell) {
         if self.takes_shortcuts() {
-            self.tiles[cell].traits |= Traits::QUIET;
+            self.tiles.set_traits(cell, self.tiles[cell].traits | Traits::QUIET);
         }
     }
 
-    /// Puts a block in its slot, and forgets what that could alter.
+    /// Makes a cell hear its next update, and look afresh.
+    pub fn wake(&mut self, cell: Cell) {
+        self.tiles[cell].checked = 0;
+        forget(&mut self.tiles, cell, Known::empty());
+    }
+
+    /// For a block that looks only at blocks and power: whether it has looked since the last
+    /// change to either, anywhere. If not, it is taken to look now.
     #[inline(always)]
-    pub(super) fn put(&mut self, cell: Cell, block: Block) {
-        let slot = &mut self.tiles[cell];
-        let (old, new, was_dust, is_dust) =
-            (slot.traits, Traits::of(block), slot.id == Id::DUST, block.id == Id::DUST);
-        (slot.id, slot.data, slot.traits) = (block.id, block.data, new);
-        if was_dust && is_dust && slot.known.contains(Known::WIRING) {
-            for &listener in self.wirings[slot.wire as usize - 1].visits.iter() {
-                self.tiles[listener].wake();
+    pub fn is_up_to_date(&mut self, cell: Cell) -> bool {
+        std::mem::replace(&mut self.tiles[cell].checked, self.changes) == self.changes
+            && self.takes_shortcuts()
+    }
+
+    /// Puts a block in its slot, and forgets what that could alter. `calm` is for a dust that is
+    /// taking its right level.
+    #[inline(always)]
+    pub(super) fn put(&mut self, cell: Cell, block: Block, calm: bool) {
+        let (quiet, slot) = (calm && self.takes_shortcuts(), &mut self.tiles[cell]);
+        let (old, new, was, wire) = (slot.traits, Traits::of(block), slot.data, slot.link);
+        let wired = (old & new).contains(Traits::DUST) && slot.known.contains(Known::WIRING);
+        (slot.id, slot.data) = (block.id, block.data);
+        self.tiles.set_traits(cell, if quiet && wired { new | Traits::QUIET } else { new });
+        if !wired {
+            return self.disturb(cell, old, new);
+        }
+        self.changes += u32::from((old ^ new).contains(Traits::DEAD));
+        for &listener in self.wirings[wire as usize - 1].visits.iter() {
+            // Its target moves only if this dust now offers more, or was its source and offers less.
+            let needs = self.tiles[listener].data + 1;
+            if block.data > needs || (was == needs && needs > 1) {
+                forget(&mut self.tiles, listener, Known::empty());
             }
-        } else if was_dust != is_dust || (old ^ new).contains(Traits::NORMAL_CUBE) {
-            self.disturb(cell, Known::all());
-        } else if is_dust || (old | new).contains(Traits::EMITTER) {
-            self.disturb(cell, Known::FEED);
         }
     }
 
-    /// Fetches nothing: a cell that was never fetched remembers nothing.
-    fn disturb(&mut self, centre: Cell, forgotten: Known) {
-        let forget = |tiles: &mut super::Tiles, cell: Cell| {
-            tiles[cell].known -= forgotten;
-            tiles[cell].wake();
-        };
-        if centre.is_inside(2) {
-            NEARBY.iter().for_each(|&offset| forget(&mut self.tiles, centre.offset(offset)));
-        } else {
-            let pos = self.pos(centre);
-            for offset in NEARBY {
-                self.tiles.find(pos + offset).into_iter().for_each(|cell| forget(&mut self.tiles, cell));
+    /// Fetches nothing, since a cell that was never fetched remembers nothing.
+    #[inline(never)]
+    fn disturb(&mut self, centre: Cell, old: Traits, new: Traits) {
+        self.changes += 1;
+        self.tiles[centre].known = Known::empty();
+        let (dust, emitter) = ((old | new).contains(Traits::DUST), (old | new).contains(Traits::EMITTER));
+        let forgotten =
+            if dust || (old ^ new).contains(Traits::NORMAL_CUBE) { Known::all() } else { Known::FEED };
+        if emitter || forgotten.contains(Known::WIRING) {
+            self.forget_around(centre, forgotten);
+        }
+        // Dust is joined to dust round a corner, and feels an emitter through a cube.
+        if dust || emitter {
+            for face in Face::ALL {
+                if let Some(between) =
+                    self.tiles.peek(centre, face).filter(|&cell| dust || self.has(cell, Traits::NORMAL_CUBE))
+                {
+                    self.forget_around(between, forgotten);
+                }
             }
         }
+    }
+
+    #[inline(always)]
+    fn forget_around(&mut self, centre: Cell, forgotten: Known) {
+        for face in self.tiles[centre].lacking(Traits::DEAF) {
+            self.tiles
+                .peek(centre, face)
+                .into_iter()
+                .for_each(|cell| forget(&mut self.tiles, cell, forgotten));
+        }
+    }
+}
+
+/// The cell also hears its next update, if its kind of block ever does.
+#[inline(always)]
+fn forget(tiles: &mut Tiles, cell: Cell, forgotten: Known) {
+    let slot = &mut tiles[cell];
+    slot.known -= forgotten;
+    let traits = slot.traits;
+    if traits & (Traits::QUIET | Traits::DEAF) == Traits::QUIET {
+        tiles.set_traits(cell, traits - Traits::QUIET);
     }
 }

@@ -5,8 +5,7 @@ mod slot;
 mod tiles;
 
 pub use memo::Wiring;
-use slot::Slot;
-pub use slot::{Known, Traits};
+pub use slot::{Known, Sides, Traits};
 pub use tiles::Cell;
 use tiles::Tiles;
 
@@ -25,6 +24,8 @@ pub struct Grid<'a> {
     saved: Box<dyn Blocks + 'a>,
     tiles: Tiles,
     wirings: Vec<Wiring>,
+    /// Counts changes to blocks and to power, from 1. A dust that only changes level is neither.
+    changes: u32,
     /// Entries outlast an undo, because the next run sets much the same cells, and the first
     /// `sorted` of them then need no sorting again.
     journal: Vec<Entry>,
@@ -44,6 +45,7 @@ impl<'a> Grid<'a> {
             tiles: Tiles::new(),
             wirings: Vec::with_capacity(32),
             journal: Vec::with_capacity(64),
+            changes: 1,
             sorted: 0,
             shift: Pos::default(),
             caveats: Caveats::default(),
@@ -72,10 +74,16 @@ impl<'a> Grid<'a> {
 
     /// Puts every cell back as it was saved.
     pub fn undo(&mut self) {
+        // No run comes near to using up the other half of the count.
+        if self.changes > u32::MAX / 2 {
+            self.fetched().to_vec().into_iter().for_each(|cell| self.tiles[cell].checked = 0);
+            self.changes = 0;
+        }
+        self.changes += 1;
         for index in 0..self.journal.len() {
             let Entry { cell, saved, .. } = self.journal[index];
             if self.block(cell) != saved {
-                self.put(cell, saved);
+                self.put(cell, saved, false);
             }
         }
     }
@@ -137,9 +145,14 @@ impl<'a> Grid<'a> {
     /// The cell for a slot that is on a rim, or not fetched yet.
     #[cold]
     fn reach(&mut self, slot: Cell) -> Cell {
+        if let Some(cell) = self.tiles.crossing(slot) {
+            return cell;
+        }
         let pos = self.pos(slot);
-        if !slot.is_inside(0) {
-            return self.cell(pos);
+        if !slot.is_inside() {
+            let cell = self.cell(pos);
+            self.tiles.note_crossing(slot, cell);
+            return cell;
         }
         self.fill(slot, pos);
         slot
@@ -158,7 +171,9 @@ impl<'a> Grid<'a> {
             self.caveats.add(kind, pos);
         }
         let traits = Traits::of(block) | if within { Traits::empty() } else { Traits::VOID };
-        self.tiles[cell] = Slot { id: block.id, data: block.data, traits, ..Slot::default() };
+        let slot = &mut self.tiles[cell];
+        (slot.id, slot.data) = (block.id, block.data);
+        self.tiles.set_traits(cell, traits);
         self.tiles.filled.push(cell);
     }
 
@@ -167,14 +182,10 @@ impl<'a> Grid<'a> {
         self.tiles[cell].traits.intersects(traits)
     }
 
-    /// The first side, from this place in [`Face::NOTIFY_ORDER`] on, whose neighbour may lack the
-    /// trait. The place moves past it. Neighbours are looked at afresh on each call.
+    /// The sides of a cell whose neighbours may lack this trait, which is one of the shared four.
     #[inline(always)]
-    pub fn next_lacking(&self, cell: Cell, wanted: Traits, place: &mut u32) -> Option<Face> {
-        let lacking =
-            if self.takes_shortcuts() { self.tiles.lacking(cell, wanted) } else { 0b11_1111 } >> *place;
-        *place += (lacking != 0).then(|| lacking.trailing_zeros() + 1)?;
-        Face::NOTIFY_ORDER.get(*place as usize - 1).copied()
+    pub fn lacking(&self, cell: Cell, shared: Traits) -> Sides {
+        if self.takes_shortcuts() { self.tiles[cell].lacking(shared) } else { Sides::ALL }
     }
 
     #[inline(always)]
@@ -182,16 +193,24 @@ impl<'a> Grid<'a> {
         self.tiles[cell].block()
     }
 
+    pub fn record(&mut self, cell: Cell) -> &mut u32 {
+        &mut self.tiles[cell].record
+    }
+
+    pub fn listed(&mut self, cell: Cell) -> &mut bool {
+        &mut self.tiles[cell].listed
+    }
+
     pub fn scheduled(&mut self, cell: Cell) -> &mut u16 {
         &mut self.tiles[cell].scheduled
     }
 
     #[inline(always)]
-    fn store(&mut self, cell: Cell, block: Block) {
+    pub fn store(&mut self, cell: Cell, block: Block, calm: bool) {
         if !self.tiles[cell].journaled {
             self.journal(cell);
         }
-        self.put(cell, block);
+        self.put(cell, block, calm);
     }
 
     #[cold]
@@ -200,14 +219,15 @@ impl<'a> Grid<'a> {
         self.journal.push(Entry { pos: self.pos(cell), cell, saved: self.block(cell) });
     }
 
-    pub fn store_id(&mut self, cell: Cell, id: Id) {
-        self.store(cell, Block::new(id, self.block(cell).data));
+    /// Stores an id and data together, and does nothing if both are there already.
+    pub fn store_block(&mut self, cell: Cell, block: Block) {
+        if self.block(cell) != block {
+            self.store(cell, block, false);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store_data(&mut self, cell: Cell, data: u8) {
-        if self.block(cell).data != data {
-            self.store(cell, Block::new(self.block(cell).id, data));
-        }
+        self.store_block(cell, Block::new(self.block(cell).id, data));
     }
 }

@@ -2,28 +2,32 @@
 
 use bitflags::bitflags;
 
-use crate::block::{Block, Id};
+use crate::block::{Block, Face, Id};
 use crate::sim::parts;
 
 bitflags! {
     /// What the hot loops ask about a cell. A slot that is not filled has none of these, so "lacks
     /// `QUIET`" means "needs a closer look" for one reason or the other, in a single test.
+    ///
+    /// The first four are also kept by the cell's neighbours, and so each begins a byte.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Traits: u8 {
-        const FILLED = 1;
-        /// Above or below the world: reads as air, and cannot be set.
-        const VOID = 1 << 1;
-        const NORMAL_CUBE = 1 << 2;
-        /// Its kind of block does something on an update.
-        const LISTENS = 1 << 3;
-        /// An update would do nothing: it does not listen, or nothing has changed since the last.
-        const QUIET = 1 << 4;
+    pub struct Traits: u32 {
+        /// An update would do nothing: it is deaf, or nothing has changed since the last.
+        const QUIET = 1;
         /// It emits no power.
-        const DEAD = 1 << 5;
+        const DEAD = 1 << 8;
         /// It feeds nothing: it is dead, and no normal cube.
-        const INERT = 1 << 6;
+        const INERT = 1 << 16;
+        /// Its kind of block ignores updates.
+        const DEAF = 1 << 24;
+
+        const FILLED = 1 << 1;
+        /// Above or below the world: reads as air, and cannot be set.
+        const VOID = 1 << 2;
+        const NORMAL_CUBE = 1 << 3;
+        const DUST = 1 << 4;
         /// It can emit power, dust aside.
-        const EMITTER = 1 << 7;
+        const EMITTER = 1 << 5;
     }
 
     /// Which of a dust's remembered answers still hold.
@@ -35,17 +39,20 @@ bitflags! {
 }
 
 impl Traits {
+    pub const SHARED: Traits = Traits::QUIET.union(Traits::DEAD).union(Traits::INERT).union(Traits::DEAF);
+
     const fn derive(block: Block) -> Traits {
         const fn when(condition: bool, traits: Traits) -> Traits {
             if condition { traits } else { Traits::empty() }
         }
-        let (id, live) = (block.id, block.is_live());
+        let (id, live, dust) = (block.id, block.is_live(), matches!(block.id, Id::DUST));
         Traits::FILLED
             .union(when(id.is_normal_cube(), Traits::NORMAL_CUBE))
-            .union(if parts::listens(id) { Traits::LISTENS } else { Traits::QUIET })
+            .union(when(!parts::listens(id), Traits::DEAF.union(Traits::QUIET)))
             .union(when(!live, Traits::DEAD))
             .union(when(!live && !id.is_normal_cube(), Traits::INERT))
-            .union(when((id.is_source() && !matches!(id, Id::DUST)) || id.is_repeater(), Traits::EMITTER))
+            .union(when(dust, Traits::DUST))
+            .union(when((id.is_source() && !dust) || id.is_repeater(), Traits::EMITTER))
     }
 
     #[inline(always)]
@@ -66,18 +73,63 @@ impl Traits {
     }
 }
 
+/// Some of a cell's sides. They come out in the order in which neighbours are updated.
+#[derive(Clone, Copy)]
+pub struct Sides(u8);
+
+impl Sides {
+    pub const ALL: Sides = Sides(0b11_1111);
+
+    pub const fn bit(face: Face) -> u32 {
+        [2, 3, 4, 5, 0, 1][face as usize]
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Those that come later than `face`.
+    pub const fn after(self, face: Face) -> Sides {
+        Sides(self.0 & 0b1111_1110 << Sides::bit(face))
+    }
+
+    pub const fn without(self, face: Face) -> Sides {
+        Sides(self.0 & !(1 << Sides::bit(face)))
+    }
+}
+
+impl Iterator for Sides {
+    type Item = Face;
+    #[inline(always)]
+    fn next(&mut self) -> Option<Face> {
+        let face = *Face::NOTIFY_ORDER.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(face)
+    }
+}
+
+/// A power of two in size, so that finding one takes a shift and not a multiplication.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Slot {
     pub id: Id,
     pub data: u8,
-    pub traits: Traits,
     pub known: Known,
-    /// Its saved block is in the journal.
-    pub journaled: bool,
+    pub traits: Traits,
+    /// For each shared trait, a byte with a bit for each neighbour in this tile that has it.
+    pub around: u32,
+    /// One more than the index of its wiring, or on a rim, of the slot that it stands for. Else 0.
+    pub link: u32,
+    /// The grid's count of changes when an update last found nothing to do here.
+    pub checked: u32,
+    /// One more than the index of the moving block's record that is mapped here, or 0.
+    pub record: u32,
     /// One bit for each id that has a scheduled tick waiting here.
     pub scheduled: u16,
-    /// One more than the index of its wiring, or 0.
-    pub wire: u32,
+    /// Its saved block is in the journal.
+    pub journaled: bool,
+    /// It is in the position set.
+    pub listed: bool,
 }
 
 impl Slot {
@@ -86,10 +138,9 @@ impl Slot {
         Block::new(self.id, self.data)
     }
 
-    /// Makes a cell that listens hear its next update.
+    /// The sides whose neighbours are not known to have this shared trait.
     #[inline(always)]
-    pub fn wake(&mut self) {
-        const _: () = assert!(Traits::LISTENS.bits() << 1 == Traits::QUIET.bits());
-        self.traits -= Traits::from_bits_retain((self.traits & Traits::LISTENS).bits() << 1);
+    pub fn lacking(&self, shared: Traits) -> Sides {
+        Sides(!(self.around >> shared.bits().trailing_zeros()) as u8 & Sides::ALL.0)
     }
 }

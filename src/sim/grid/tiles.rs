@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::slot::{Slot, Traits};
+use super::slot::{Sides, Slot, Traits};
 use crate::block::{Face, Pos};
 
 /// A tile's size without its rim, in powers of two, and the strides with it.
@@ -32,12 +32,6 @@ const fn stride(offset: Pos) -> i32 {
 }
 
 impl Cell {
-    /// The slot this far off, which is only that position's cell if it is not on or past the rim.
-    #[inline(always)]
-    pub(super) fn offset(self, by: Pos) -> Cell {
-        Cell(self.0.wrapping_add_signed(stride(by)))
-    }
-
     #[inline(always)]
     pub(super) fn toward(self, face: Face) -> Cell {
         const STRIDES: [i32; 6] = [-LAYER, LAYER, -ROW, ROW, -1, 1];
@@ -49,15 +43,14 @@ impl Cell {
         Pos::new((index % row) as i32, (index / layer) as i32, (index % layer / row) as i32)
     }
 
-    /// Whether every slot up to `margin` steps away is inside the same tile, and off its rim.
-    pub(super) fn is_inside(self, margin: i32) -> bool {
-        is_inside(self.local(), margin)
+    /// Whether it is off the rim.
+    pub(super) fn is_inside(self) -> bool {
+        is_inside(self.local())
     }
 }
 
-fn is_inside(local: Pos, margin: i32) -> bool {
-    let within = |value: i32, size: i32| (value.wrapping_sub(1 + margin) as u32) < (size - 2 * margin) as u32;
-    within(local.x, INNER.x) & within(local.y, INNER.y) & within(local.z, INNER.z)
+fn is_inside(local: Pos) -> bool {
+    (1..=INNER.x).contains(&local.x) & (1..=INNER.y).contains(&local.y) & (1..=INNER.z).contains(&local.z)
 }
 
 pub struct Tiles {
@@ -69,6 +62,8 @@ pub struct Tiles {
     /// Tiles are aligned to this, so that a small build lies within one.
     anchor: Pos,
     pub filled: Vec<Cell>,
+    /// The rim slots that know which cell of the next tile they stand for.
+    crossings: Vec<Cell>,
 }
 
 impl Tiles {
@@ -80,14 +75,20 @@ impl Tiles {
             recent: 0,
             anchor: Pos::default(),
             filled: Vec::with_capacity(512),
+            crossings: Vec::new(),
         }
     }
 
     /// Blanks every slot, and centres the first tile on `centre`.
     pub fn reset(&mut self, centre: Pos) {
-        for cell in self.filled.drain(..) {
-            self.slots[cell.0 as usize] = Slot::default();
+        while let Some(cell) = self.filled.pop() {
+            let around = self.around(cell);
+            around[LAYER as usize] = Slot::default();
+            Face::ALL
+                .into_iter()
+                .for_each(|face| around[(LAYER + stride(face.offset())) as usize].around = 0);
         }
+        self.crossings.drain(..).for_each(|rim| self.slots[rim.0 as usize].link = 0);
         self.corners.clear();
         self.tile_at.clear();
         self.anchor = centre - Pos::new(INNER.x / 2, INNER.y / 2, INNER.z / 2);
@@ -104,17 +105,17 @@ impl Tiles {
     }
 
     fn in_tile(&self, tile: u32, pos: Pos) -> Cell {
-        Cell(tile * TILE).offset(pos - self.corners[tile as usize])
+        Cell(tile * TILE + stride(pos - self.corners[tile as usize]) as u32)
     }
 
     /// The position's slot, if its tile exists.
-    pub fn find(&self, pos: Pos) -> Option<Cell> {
+    fn find(&self, pos: Pos) -> Option<Cell> {
         Some(self.in_tile(*self.tile_at.get(&self.corner_for(pos))?, pos))
     }
 
     /// The position's slot, in a new tile if need be.
     pub fn slot_for(&mut self, pos: Pos) -> Cell {
-        if !self.corners.get(self.recent as usize).is_some_and(|&corner| is_inside(pos - corner, 0)) {
+        if !self.corners.get(self.recent as usize).is_some_and(|&corner| is_inside(pos - corner)) {
             let corner = self.corner_for(pos);
             self.recent = *self.tile_at.entry(corner).or_insert_with(|| {
                 self.corners.push(corner);
@@ -125,16 +126,47 @@ impl Tiles {
         self.in_tile(self.recent, pos)
     }
 
-    /// One bit for each neighbour that lacks this trait, in the order in which they are updated.
+    /// The cell that a slot on the rim stands for, once that has been noted.
     #[inline(always)]
-    pub fn lacking(&self, cell: Cell, wanted: Traits) -> u32 {
-        let around = &self.slots[cell.0 as usize - LAYER as usize..][..=2 * LAYER as usize];
-        let mut having = 0;
-        for (bit, face) in Face::NOTIFY_ORDER.into_iter().enumerate() {
-            having |=
-                u32::from((around[(LAYER + stride(face.offset())) as usize].traits & wanted).bits()) << bit;
+    pub fn crossing(&self, unfilled: Cell) -> Option<Cell> {
+        self[unfilled].link.checked_sub(1).map(Cell)
+    }
+
+    pub fn note_crossing(&mut self, rim: Cell, cell: Cell) {
+        self[rim].link = cell.0 + 1;
+        self.crossings.push(rim);
+    }
+
+    /// Gives a cell these traits, and tells its neighbours.
+    #[inline(always)]
+    pub fn set_traits(&mut self, cell: Cell, traits: Traits) {
+        let around = self.around(cell);
+        let changed =
+            (std::mem::replace(&mut around[LAYER as usize].traits, traits) ^ traits) & Traits::SHARED;
+        for face in Face::ALL {
+            around[(LAYER + stride(face.offset())) as usize].around ^=
+                changed.bits() << Sides::bit(face.opposite());
         }
-        !(having >> wanted.bits().trailing_zeros()) & 0b11_1111
+    }
+
+    /// The slots from the one below a cell to the one above, which one bounds check covers.
+    #[inline(always)]
+    fn around(&mut self, cell: Cell) -> &mut [Slot] {
+        let start = cell.0.wrapping_sub(LAYER as u32) as usize;
+        &mut self.slots[start..start + 2 * LAYER as usize + 1]
+    }
+
+    /// The neighbour on this side, if it has been fetched.
+    #[inline(always)]
+    pub fn peek(&self, from: Cell, face: Face) -> Option<Cell> {
+        let (slot, is_filled) =
+            (from.toward(face), |&cell: &Cell| self[cell].traits.contains(Traits::FILLED));
+        if is_filled(&slot) {
+            Some(slot)
+        } else {
+            self.crossing(slot)
+                .or_else(|| (!slot.is_inside()).then(|| self.find(self.pos(slot)))?.filter(is_filled))
+        }
     }
 }
 

@@ -71,9 +71,14 @@ pub fn rounded_centre(pos: Pos) -> [f64; 3] {
     <[i32; 3]>::from(pos).map(|value| f64::from(value as f32 + 0.5))
 }
 
-/// The cell that holds a point. `f64::floor` would be a library call on baseline x86-64.
+/// `f64::floor` would be a library call on baseline x86-64.
+pub fn floor(value: f64) -> i32 {
+    (value as i32).wrapping_sub(i32::from(value < f64::from(value as i32)))
+}
+
+/// The cell that holds a point.
 pub fn cell_of(point: [f64; 3]) -> Pos {
-    Pos::from(point.map(|value| value as i32 - i32::from(value < f64::from(value as i32))))
+    Pos::from(point.map(floor))
 }
 
 /// The boxes of a block that stands still, within its cell.

@@ -1,8 +1,8 @@
 //! Redstone dust.
 
 use crate::block::Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
-use crate::block::{Face, Id};
-use crate::sim::grid::{Cell, Known, Wiring};
+use crate::block::{Block, Face, Id};
+use crate::sim::grid::{Cell, Grid, Known, Wiring};
 use crate::sim::power::Dust;
 use crate::sim::{Engine, Event, hash, hashes_around};
 
@@ -12,27 +12,39 @@ const FULL_POWER: u8 = 15;
 
 impl Engine<'_> {
     #[inline(always)]
-    pub(super) fn update_dust(&mut self, cell: Cell) {
-        if self.wiring(cell).supported { self.settle(cell) } else { self.clear(cell) }
+    pub(in crate::sim) fn update_dust(&mut self, cell: Cell) {
+        if !self.wiring(cell).supported {
+            return self.clear(cell);
+        }
+        let target = self.target_level(cell, None);
+        if target == self.block(cell).data {
+            self.grid.calm(cell)
+        } else {
+            self.nest(cell, |sim| sim.settle_at(cell, target))
+        }
     }
 
-    /// Brings the dust to its right level, then works through the update list that this made.
-    #[inline(always)]
-    fn settle(&mut self, dust: Cell) {
-        let target = self.target_level(dust, None);
-        if target != self.block(dust).data {
-            self.change_level(dust, target);
-            self.announce_listed(dust);
-        } else if self.id(dust) == Id::DUST && self.grid.wiring(dust).supported {
-            self.grid.calm(dust);
+    /// The same without the look at its support. By now the cell may hold something else.
+    fn settle(&mut self, cell: Cell) {
+        self.grid.forget(cell);
+        let target = self.target_level(cell, None);
+        if target != self.block(cell).data {
+            self.settle_at(cell, target);
         }
+    }
+
+    /// Gives the dust another level, then works through the update list that this made.
+    #[inline(never)]
+    fn settle_at(&mut self, dust: Cell, level: u8) {
+        self.change_level(dust, level, true);
+        self.announce_listed(dust);
     }
 
     /// Dust ignores the neighbour that called it. That is why switching on spreads through
     /// updates, one short list at a time, and switching off through this recursion, in one list.
-    fn change_level(&mut self, dust: Cell, level: u8) {
+    fn change_level(&mut self, dust: Cell, level: u8, is_first: bool) {
         let old = self.block(dust).data;
-        self.grid.store_data(dust, level);
+        self.grid.store(dust, Block::new(self.id(dust), level), is_first && self.grid.wiring(dust).supported);
         self.note(|sim| Event::Level { dust: sim.grid.pos(dust), level });
         let Wiring { visits, visits_eighth, .. } = *self.grid.wiring(dust);
         let mut expected = 0;
@@ -42,7 +54,7 @@ impl Engine<'_> {
             if self.block(next).data != expected {
                 let target = self.target_level(next, Some(dust));
                 if target != self.block(next).data {
-                    self.nest(next, |sim| sim.change_level(next, target));
+                    self.nest(next, |sim| sim.change_level(next, target, false));
                 }
             }
         }
@@ -111,32 +123,44 @@ impl Engine<'_> {
     }
 
     /// Puts each listed dust's seven positions in the position set, and announces at what comes out.
+    #[inline(always)]
     fn announce_listed(&mut self, dust: Cell) {
         let (start, shift) = (self.lists.len(), hash(self.grid.shift));
-        let seven = |dust| {
-            let wiring = self.grid.wiring(dust);
+        let seven = |grid: &Grid, dust| {
+            let wiring = grid.wiring(dust);
             (wiring.listed, hashes_around(wiring.hash.wrapping_add(shift)))
         };
         match self.listed[..] {
             [] => return,
             [only] if self.grid.takes_shortcuts() => {
-                self.position_set.order_seven(seven(only), &mut self.lists)
+                self.position_set.order_seven(seven(&self.grid, only), &mut self.lists)
             }
             _ => {
-                for (cells, hashes) in self.listed.iter().copied().map(seven) {
-                    cells.into_iter().zip(hashes).for_each(|(cell, hash)| self.position_set.add(cell, hash));
+                for &listed in &self.listed {
+                    let (cells, hashes) = seven(&self.grid, listed);
+                    for (cell, hash) in cells.into_iter().zip(hashes) {
+                        if !std::mem::replace(self.grid.listed(cell), true) {
+                            self.position_set.add_new(cell, hash);
+                        }
+                    }
                 }
                 self.position_set.drain_into(&mut self.lists);
+                self.lists[start..].iter().for_each(|&cell| *self.grid.listed(cell) = false);
             }
         }
         if self.trace.is_some() {
             (0..self.listed.len()).for_each(|index| self.list_for_rival(self.listed[index]));
         }
         self.listed.clear();
+        self.has_listed = true;
         let end = self.lists.len();
         self.traced(
             |sim| sim.begin_list(dust, start),
-            |sim| (start..end).for_each(|index| sim.announce(sim.lists[index], Id::DUST)),
+            |sim| {
+                for index in start..end {
+                    sim.announce(sim.lists[index], Id::DUST);
+                }
+            },
         );
         self.lists.truncate(start);
     }

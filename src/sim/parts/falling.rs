@@ -1,7 +1,7 @@
 //! Sand and gravel, and the entities that they fall as.
 
-use super::collision::{Aabb, boxes, cell_of, rounded_centre};
-use crate::block::{Axis, Block, Face, Id, Pos};
+use super::collision::{Aabb, boxes, cell_of, floor, rounded_centre};
+use crate::block::{Axis, Block, Bounds, Face, Id, Pos};
 use crate::sim::grid::Cell;
 use crate::sim::{Engine, Event, Patch, Ticks};
 
@@ -24,6 +24,8 @@ pub struct FallingBlock {
     speed: f64,
     webbed: bool,
     runs: u8,
+    /// If it lies within one column: the highest cell that it reaches, and that cell's y.
+    top: Option<(Cell, i32)>,
     /// In a trace, the step at which it began to fall.
     cause: Option<usize>,
 }
@@ -38,7 +40,7 @@ impl FallingBlock {
         let mut bounds =
             Aabb { min: centre.map(|value| value - SIZE / 2.0), max: centre.map(|value| value + SIZE / 2.0) };
         bounds.max[1] = bounds.min[1] + SIZE;
-        FallingBlock { id, bounds, speed: 0.0, webbed: false, runs: 0, cause: None }
+        FallingBlock { id, bounds, speed: 0.0, webbed: false, runs: 0, top: None, cause: None }
     }
 
     pub fn overlaps(&self, other: Aabb) -> bool {
@@ -86,6 +88,9 @@ impl Engine<'_> {
         self.resume_from(self.falling[index].cause);
         self.falling[index].runs += 1;
         self.falling[index].speed += GRAVITY;
+        if self.falls_freely(index) {
+            return self.falling[index].runs <= LIFE;
+        }
         let stopped = self.move_entity(index, Face::NegY, self.falling[index].speed);
         self.falling[index].speed *= DRAG;
         let entity = self.falling[index];
@@ -98,6 +103,27 @@ impl Engine<'_> {
             self.traced(|sim| Event::Lands(sim.grid.pos(cell), entity.id), |sim| sim.set_id(cell, entity.id));
         }
         !stopped && entity.runs <= LIFE
+    }
+
+    /// The rest of a run, for an entity that lies within one column and has only air in reach.
+    fn falls_freely(&mut self, index: usize) -> bool {
+        let FallingBlock { bounds, speed, webbed, top, .. } = self.falling[index];
+        let Some((mut cell, mut y)) = top.filter(|_| !webbed && self.grid.takes_shortcuts()) else {
+            return false;
+        };
+        let moved = bounds.moved(Face::NegY, speed);
+        let (next_top, lowest) = (floor(moved.max[1]), floor(moved.min[1]) - 1);
+        let mut top = (cell, y);
+        while self.id(cell) == Id::AIR && y > lowest {
+            (cell, y) = (self.step(cell, Face::NegY), y - 1);
+            top = if y >= next_top { (cell, y) } else { top };
+        }
+        let is_free = self.id(cell) == Id::AIR;
+        if is_free {
+            let entity = &mut self.falling[index];
+            (entity.bounds, entity.speed, entity.top) = (moved, speed * DRAG, Some(top));
+        }
+        is_free
     }
 
     pub(super) fn push_falling_blocks(&mut self, pusher: Aabb, toward: Face, distance: f64) {
@@ -121,6 +147,8 @@ impl Engine<'_> {
         if vertical && free < distance {
             entity.speed = 0.0;
         }
+        let Bounds { min, max } = entity.bounds.cells(0.0);
+        entity.top = ((min.x, min.z) == (max.x, max.z)).then(|| (self.grid.world_cell(max), max.y));
         self.falling[index] = entity;
         self.for_each_cell(entity.bounds.cells(0.001), |sim, cell| match sim.id(cell) {
             Id::WEB => sim.falling[index].webbed = true,

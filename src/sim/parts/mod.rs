@@ -25,15 +25,19 @@ use crate::block::Id;
 
 /// Whether [`Engine::on_update`] does anything for this id. Other cells are never sent one.
 pub const fn listens(id: Id) -> bool {
-    matches!(id.0, 6 | 8..=13 | 23 | 25..=29 | 31..=34 | 37..=40 | 46 | 50 | 51 | 55 | 59 | 60 | 63..=66
+    matches!(id.0, 6 | 9..=13 | 23 | 25..=29 | 31..=34 | 37..=40 | 46 | 50 | 51 | 55 | 59 | 60 | 63..=66
         | 68..=72 | 75..=78 | 81 | 83 | 90 | 92..=94 | 96 | u16::MAX)
 }
 
+/// Whether [`Engine::on_removed`] does anything with the cell for this id.
+pub const fn has_removal_hook(id: Id) -> bool {
+    matches!(id.0, 17..=19 | 34 | 36 | 55 | 69 | 70 | 72 | 76 | 77)
+}
+
 impl Engine<'_> {
-    /// A block update, which carries only the sender's id.
+    /// A block update, which carries only the sender's id. Dust gets most, and is called directly.
     pub(super) fn on_update(&mut self, cell: Cell, sender: Id) {
         match self.id(cell) {
-            Id::DUST => self.update_dust(cell),
             Id::LEVER | Id::BUTTON => self.update_switch(cell),
             id @ (Id::UNLIT_TORCH | Id::LIT_TORCH) => self.update_torch(cell, id),
             Id::UNLIT_REPEATER | Id::LIT_REPEATER => self.update_repeater(cell),
@@ -46,10 +50,8 @@ impl Engine<'_> {
             Id::DISPENSER => self.update_dispenser(cell),
             Id::TNT => self.ignite_if_powered(cell),
             Id::RAIL | Id::POWERED_RAIL | Id::DETECTOR_RAIL => self.update_rail(cell, sender),
-            id @ (Id::SAND | Id::GRAVEL) => self.schedule(cell, id, falling::DELAY),
-            id @ (Id::FLOWING_WATER | Id::WATER | Id::FLOWING_LAVA | Id::LAVA) => {
-                self.update_liquid(cell, id)
-            }
+            id @ (Id::SAND | Id::GRAVEL) => self.schedule_and_wait(cell, id, falling::DELAY),
+            id @ (Id::WATER | Id::FLOWING_LAVA | Id::LAVA) => self.update_liquid(cell, id),
             Id::FARMLAND => self.update_farmland(cell),
             Id::PROBE => self.update_probe(cell),
             _ => self.update_fragile(cell),

@@ -40,7 +40,7 @@ impl Engine<'_> {
 
     /// Lands the block that is moving into `cell` at once, unless it has begun to land already.
     pub(super) fn finish_moving_block(&mut self, cell: Cell) {
-        if let Some(id) = self.records.look_up(cell)
+        if let Some(id) = self.look_up(cell)
             && self.records[id].runs < LAST_RUN
         {
             self.records[id].runs = LAST_RUN;
@@ -50,7 +50,7 @@ impl Engine<'_> {
 
     fn land(&mut self, id: RecordId) {
         let Record { cell, carried, .. } = self.records[id];
-        self.records.detach(cell);
+        self.detach(cell);
         self.records[id].dead = true;
         if self.id(cell) == Id::MOVING_BLOCK {
             self.traced(|sim| Event::Lands(sim.grid.pos(cell), carried.id), |sim| sim.set(cell, carried));
@@ -59,7 +59,7 @@ impl Engine<'_> {
 
     /// What a falling block meets at a moving block. It lags one run behind what players see.
     pub(super) fn moving_obstacle(&mut self, cell: Cell) -> Option<Aabb> {
-        let id = self.records.look_up(cell)?;
+        let id = self.look_up(cell)?;
         let record = self.records[id];
         let progress = f64::from(record.runs.saturating_sub(1)) / 2.0;
         self.moving_box(record, if record.extending { 1.0 - progress } else { progress })

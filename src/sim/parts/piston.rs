@@ -39,7 +39,9 @@ impl Engine<'_> {
     /// While any piston of its kind is acting, the update is lost.
     pub(super) fn update_piston(&mut self, cell: Cell, id: Id) {
         if !*self.busy(id) {
-            self.evaluate(cell, id);
+            if !self.grid.is_up_to_date(cell) {
+                self.evaluate(cell, id);
+            }
         } else if self.trace.is_some() {
             let block = self.block(cell);
             if self.piston_has_power(cell, block.facing()) != block.is_on() {
@@ -53,7 +55,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn piston_added(&mut self, cell: Cell, id: Id) {
-        if self.records.look_up(cell).is_none() {
+        if self.look_up(cell).is_none() {
             self.evaluate(cell, id);
         }
     }
@@ -78,7 +80,11 @@ impl Engine<'_> {
         match (self.piston_has_power(cell, Some(facing)), block.is_on()) {
             (true, false) => match self.scan(piston) {
                 Ok((end, count)) => self.act(piston, Action::Extend, |sim| sim.extend(piston, end, count)),
-                Err(hindrance) => self.hindered(cell, hindrance),
+                Err(hindrance) => {
+                    // A record can go from its way without any block changing.
+                    self.grid.wake(cell);
+                    self.hindered(cell, hindrance);
+                }
             },
             (false, true) => self.act(piston, Action::Retract, |sim| sim.retract(piston)),
             _ => {}
@@ -92,7 +98,7 @@ impl Engine<'_> {
     }
 
     fn mobility(&mut self, cell: Cell) -> Mobility {
-        if self.records.look_up(cell).is_some() { Mobility::Immovable } else { self.block(cell).mobility() }
+        if self.look_up(cell).is_some() { Mobility::Immovable } else { self.block(cell).mobility() }
     }
 
     /// The first cell ahead that is air or breaks, and the number of blocks before it.
@@ -168,7 +174,7 @@ impl Engine<'_> {
         let target = self.step(front, piston.facing);
         let block = self.block(target);
         if block.id == Id::MOVING_BLOCK
-            && let Some(record) = self.records.look_up(target)
+            && let Some(record) = self.look_up(target)
             && self.records[record].extending
             && self.records[record].facing == piston.facing
         {

@@ -15,11 +15,14 @@ fn delay(repeater: Block) -> Ticks {
 
 impl Engine<'_> {
     pub(super) fn update_repeater(&mut self, cell: Cell) {
+        if self.grid.is_up_to_date(cell) {
+            return;
+        }
         let repeater = self.block(cell);
         if !self.cube_at(cell, NegY) {
             self.clear(cell);
         } else if self.repeater_input(cell) != (repeater.id == Id::LIT_REPEATER) {
-            self.schedule(cell, repeater.id, delay(repeater));
+            self.schedule_and_wait(cell, repeater.id, delay(repeater));
         }
     }
 

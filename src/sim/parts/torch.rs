@@ -64,7 +64,9 @@ impl Burnouts {
 
 impl Engine<'_> {
     pub(super) fn update_torch(&mut self, cell: Cell, id: Id) {
-        if !self.torch_holds(cell) {
+        if self.block(cell).support().is_some_and(|support| self.cube_at(cell, support)) {
+            return self.schedule_and_wait(cell, id, DELAY);
+        } else if !self.torch_holds(cell) {
             self.clear(cell);
         }
         self.schedule(cell, id, DELAY);

@@ -8,11 +8,10 @@ mod tests;
 mod tree;
 
 use rustc_hash::FxHashMap;
-
 pub use table::{Java, TableSize, hash, hashes_around};
 use tree::Tree;
 
-/// An index into the entries, plus one, so that a zeroed table is empty.
+/// An index into the entries. The first is a dummy, so that a zeroed table is empty.
 type Link = u32;
 const END: Link = 0;
 
@@ -22,6 +21,7 @@ const SMALLEST_TABLE_WITH_TREES: u32 = 64;
 /// When a tree is split, a part no longer than this becomes a plain chain.
 const SHORT_CHAIN: usize = 6;
 
+#[derive(Default)]
 struct Entry<T> {
     item: T,
     key: u32,
@@ -35,15 +35,25 @@ pub struct PositionSet<T> {
     entries: Vec<Entry<T>>,
     /// The front of each bucket's chain. May be longer than the table.
     heads: Vec<Link>,
-    /// The buckets that hold something, so that a large table costs no more than a small one.
-    used: Vec<u32>,
+    /// A bit for each bucket that holds something, so that empty ones cost next to nothing.
+    used: Vec<u64>,
     trees: FxHashMap<u32, Tree>,
+    scratch: Vec<Link>,
 }
 
-impl<T: Copy + PartialEq> PositionSet<T> {
+impl<T: Copy + Default + PartialEq> PositionSet<T> {
     pub fn new(java: Java, table: TableSize) -> PositionSet<T> {
-        let heads = vec![END; table.buckets() as usize];
-        PositionSet { java, table, entries: Vec::new(), heads, used: Vec::new(), trees: FxHashMap::default() }
+        let mut entries = Vec::with_capacity(128);
+        entries.push(Entry::default());
+        PositionSet {
+            java,
+            table,
+            entries,
+            heads: Vec::new(),
+            used: Vec::new(),
+            trees: FxHashMap::default(),
+            scratch: Vec::new(),
+        }
     }
 
     pub fn table(&self) -> TableSize {
@@ -53,34 +63,43 @@ impl<T: Copy + PartialEq> PositionSet<T> {
     /// Gives an empty set a table of another size.
     pub fn set_table(&mut self, table: TableSize) {
         self.table = table;
-        self.heads.resize(self.heads.len().max(table.buckets() as usize), END);
+    }
+
+    fn make_room(&mut self) {
+        let buckets = self.table.buckets() as usize;
+        if self.heads.len() < buckets {
+            self.heads.resize(buckets, END);
+            self.used.resize(buckets.div_ceil(64), 0);
+        }
     }
 
     pub fn add(&mut self, item: T, hash: u32) {
-        let key = self.java.key(hash);
-        let bucket = self.table.bucket(key);
-        let (mut last, mut length) = (END, 0);
-        for link in self.chain(bucket) {
-            if self.entry(link).item == item {
-                return;
-            }
-            (last, length) = (link, length + 1);
+        self.make_room();
+        if self.chain(self.table.bucket(self.java.key(hash))).all(|link| self.entry(link).item != item) {
+            self.add_new(item, hash);
         }
+    }
+
+    /// The same for an item that is known not to be in the set.
+    #[inline(always)]
+    pub fn add_new(&mut self, item: T, hash: u32) {
+        self.make_room();
+        let (key, new) = (self.java.key(hash), self.entries.len() as Link);
         self.entries.push(Entry { item, key, next: END });
-        let new = self.entries.len() as Link;
-        match self.java {
-            Java::Seven => {
-                if self.entries.len() > self.table.limit() && length > 0 {
-                    self.double();
-                }
-                self.push_front(new);
+        let is_full = |set: &Self| new as usize > set.table.limit();
+        if self.heads[self.table.bucket(key) as usize] == END {
+            self.push_front(new);
+        } else if self.java == Java::Eight {
+            self.append(new);
+        } else {
+            // Java 7 doubles before it inserts, and only if the bucket is taken.
+            if is_full(self) {
+                self.double();
             }
-            Java::Eight => {
-                self.append(new, last, length + 1);
-                if self.entries.len() > self.table.limit() {
-                    self.double();
-                }
-            }
+            self.push_front(new);
+        }
+        if self.java == Java::Eight && is_full(self) {
+            self.double();
         }
     }
 
@@ -93,11 +112,13 @@ impl<T: Copy + PartialEq> PositionSet<T> {
             return self.drain_into(out);
         }
         // By bucket, and within one by age. Counting the smaller keys sorts without a branch.
-        let newest_first = if self.java == Java::Seven { 7 } else { 0 };
-        let mut keys = [i32::MAX; 8];
-        for (index, hash) in hashes.into_iter().enumerate() {
-            keys[index] = (self.table.bucket(self.java.key(hash)) << 3 | index as u32 ^ newest_first) as i32;
-        }
+        let keys_under = |java: Java, newest_first: usize| -> [i32; 8] {
+            std::array::from_fn(|index| {
+                (self.table.bucket(java.key(hashes[index % 7])) << 3 | (index ^ newest_first) as u32) as i32
+            })
+        };
+        let keys =
+            if self.java == Java::Seven { keys_under(Java::Seven, 7) } else { keys_under(Java::Eight, 0) };
         let mut ranks = [0_u32; 8];
         for other in &keys[..7] {
             ranks.iter_mut().zip(keys).for_each(|(rank, key)| *rank += u32::from(*other < key));
@@ -109,23 +130,30 @@ impl<T: Copy + PartialEq> PositionSet<T> {
 
     /// Moves every item to `out` in iteration order. The table keeps its size.
     pub fn drain_into(&mut self, out: &mut Vec<T>) {
-        self.used.sort_unstable();
-        for &bucket in &self.used {
-            out.extend(self.chain(bucket).map(|link| self.entry(link).item));
-        }
-        for bucket in self.used.drain(..) {
-            self.heads[bucket as usize] = END;
-        }
-        self.entries.clear();
+        self.empty_table(|_, item| out.push(item));
+        self.entries.truncate(1);
         self.trees.clear();
     }
 
-    fn entry(&self, link: Link) -> &Entry<T> {
-        &self.entries[link as usize - 1]
+    /// Unlinks every entry, in iteration order.
+    #[inline(always)]
+    fn empty_table(&mut self, mut each: impl FnMut(Link, T)) {
+        for (index, word) in self.used.iter_mut().take(self.table.buckets().div_ceil(64) as usize).enumerate()
+        {
+            while *word != 0 {
+                let mut link = std::mem::take(&mut self.heads[index * 64 + word.trailing_zeros() as usize]);
+                *word &= *word - 1;
+                while link != END {
+                    let entry = &self.entries[link as usize];
+                    each(link, entry.item);
+                    link = entry.next;
+                }
+            }
+        }
     }
 
-    fn bucket_of(&self, link: Link) -> u32 {
-        self.table.bucket(self.entry(link).key)
+    fn entry(&self, link: Link) -> &Entry<T> {
+        &self.entries[link as usize]
     }
 
     fn chain(&self, bucket: u32) -> impl Iterator<Item = Link> {
@@ -135,21 +163,19 @@ impl<T: Copy + PartialEq> PositionSet<T> {
         })
     }
 
+    #[inline(always)]
     fn push_front(&mut self, link: Link) {
-        let bucket = self.bucket_of(link);
-        let next = std::mem::replace(&mut self.heads[bucket as usize], link);
-        self.entries[link as usize - 1].next = next;
-        if next == END {
-            self.used.push(bucket);
-        }
+        let entry = &mut self.entries[link as usize];
+        let bucket = self.table.bucket(entry.key) as usize;
+        entry.next = std::mem::replace(&mut self.heads[bucket], link);
+        self.used[bucket / 64] |= 1 << (bucket % 64);
     }
 
-    /// Java 8's insertion into a chain that ends with `last` and will be `length` long.
-    fn append(&mut self, new: Link, last: Link, length: usize) {
-        if last == END {
-            return self.push_front(new);
-        }
-        let (bucket, key) = (self.bucket_of(new), self.entry(new).key);
+    /// Java 8's insertion into a bucket that is taken.
+    fn append(&mut self, new: Link) {
+        let key = self.entry(new).key;
+        let bucket = self.table.bucket(key);
+        let (last, length) = self.chain(bucket).fold((END, 1), |(_, length), link| (link, length + 1));
         if length > SHORT_CHAIN
             && let Some(tree) = self.trees.get_mut(&bucket)
         {
@@ -168,18 +194,19 @@ impl<T: Copy + PartialEq> PositionSet<T> {
     }
 
     fn link_after(&mut self, before: Link, new: Link) {
-        let next = std::mem::replace(&mut self.entries[before as usize - 1].next, new);
-        self.entries[new as usize - 1].next = next;
+        self.entries[new as usize].next = std::mem::replace(&mut self.entries[before as usize].next, new);
     }
 
+    #[cold]
     fn move_to_front(&mut self, bucket: u32, link: Link) {
         let before = self.chain(bucket).find(|&before| self.entry(before).next == link);
         if let Some(before) = before {
-            self.entries[before as usize - 1].next = self.entry(link).next;
+            self.entries[before as usize].next = self.entry(link).next;
             self.push_front(link);
         }
     }
 
+    #[cold]
     fn build_tree(&mut self, bucket: u32) {
         let mut tree = Tree::default();
         for link in self.chain(bucket) {
@@ -190,19 +217,17 @@ impl<T: Copy + PartialEq> PositionSet<T> {
     }
 
     fn double(&mut self) {
-        let mut links: Vec<Link> = self.used.iter().flat_map(|&bucket| self.chain(bucket)).collect();
-        for bucket in self.used.drain(..) {
-            self.heads[bucket as usize] = END;
-        }
-        let old_buckets = self.table.buckets();
-        self.set_table(self.table.doubled());
+        let (mut links, old_buckets) = (std::mem::take(&mut self.scratch), self.table.buckets());
+        links.reserve(self.entries.capacity());
+        self.empty_table(|link, _| links.push(link));
+        self.table = self.table.doubled();
+        self.make_room();
         // Pushing to the front reverses a chain, as Java 7 does. Java 8 keeps the order.
         if self.java == Java::Eight {
             links.reverse();
         }
-        for link in links {
-            self.push_front(link);
-        }
+        links.drain(..).for_each(|link| self.push_front(link));
+        self.scratch = links;
         for (bucket, tree) in std::mem::take(&mut self.trees) {
             self.split_tree(tree, [bucket, bucket + old_buckets]);
         }

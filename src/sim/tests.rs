@@ -1,0 +1,65 @@
+//! The shortcuts change no result: remembered wiring, quiet cells, lists ordered without a table,
+//! free fall, sizes skipped when no list is made, and cells kept from one run to the next.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::block::{Block, BlockMap, Id};
+
+/// A dense heap of redstone on a floor with holes. Nothing in it need be at rest or make sense.
+fn heap() -> impl Strategy<Value = Vec<(i32, i32, i32, u16, u8)>> {
+    let common = prop::sample::select(&[1, 1, 1, 12, 29, 33, 75, 76, 93, 94, 69]);
+    let block = prop_oneof![
+        5 => (Just(55), prop_oneof![Just(0), 0..16_u8]),
+        6 => (common, 0..6_u8),
+        1 => (1..97_u16, 0..16_u8),
+    ];
+    let cell = (-3..4, prop_oneof![3 => Just(0), 1 => -1..3], -3..4, block)
+        .prop_map(|(x, y, z, (id, data))| (x, y, z, id, data));
+    prop::collection::vec(cell, 20..70)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(173), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn shortcuts_and_reuse_change_nothing(heap in heap(), java_7: bool, poseidon: bool, off_centre in (-18..18, -10..10, -18..18)) {
+        let input = Pos::new(100, 9, -200);
+        let mut blocks = BlockMap::default();
+        for (x, y, z, id, data) in heap {
+            blocks.insert(input + Pos::new(x, y, z), Block::new(Id(id), data));
+            if id != 12 {
+                blocks.entry(input + Pos::new(x, y - 1, z)).or_insert(Block::new(Id::STONE, 0));
+            }
+        }
+        blocks.extend([(input, Block::new(Id::LEVER, 5)), (input - Pos::new(0, 1, 0), Block::new(Id::STONE, 0))]);
+        let server = if poseidon { Server::POSEIDON } else { Server::VANILLA };
+        let rules = Rules { server, java: if java_7 { Java::Seven } else { Java::Eight }, ticks: Ticks(40) };
+        let new_engine = || Engine { max_updates: 1 << 20, ..Engine::new(Box::new(&blocks), Dimension::Overworld, rules) };
+
+        // Off centre, the build straddles the rims of tiles.
+        let mut quick = new_engine();
+        quick.visit(input + Pos::new(off_centre.0, off_centre.1, off_centre.2));
+        let mut unaffected = None;
+        for table in [16, 64, 16, 4096].map(|buckets| TableSize::new(buckets).unwrap()) {
+            let mut plain = new_engine();
+            plain.grid.plain = true;
+            plain.visit(input);
+            let (expected, found) = (plain.run(&[input; 2], table), quick.run(&[input; 2], table));
+            if plain.halted {
+                // Where exactly a budget runs out is no rule of the game.
+                prop_assert!(quick.halted);
+                break;
+            }
+            prop_assert_eq!(&found, &expected);
+            if !quick.used_table() {
+                let tableless: Vec<Flip> = expected.into_iter().map(|flip| Flip { table: TableSize::FRESH, ..flip }).collect();
+                prop_assert_eq!(unaffected.get_or_insert(tableless.clone()), &tableless);
+            }
+            quick.restart(table);
+            let restored = Vec::from_iter(quick.touched()).into_iter().all(|pos| quick.look_at(pos).0 == blocks.get(&pos).copied().unwrap_or(Block::AIR));
+            prop_assert!(restored, "undoing a run restores the world");
+        }
+    }
+}
