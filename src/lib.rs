@@ -10,6 +10,7 @@ mod load;
 mod progress;
 mod report;
 mod sim;
+mod wave;
 
 pub use analyze::place::{Build, Fit, Spot, Sweep};
 pub use analyze::{
@@ -18,7 +19,7 @@ pub use analyze::{
 };
 pub use block::{Block, Bounds, ChunkPos, Dimension, Id, InputKind, Orientation, Pos, RegionPos, Turn};
 pub use error::Error;
-pub use load::{Cause, FileError, Input, Problem, Schematic, Source};
+pub use load::{Cause, FileError, Input, Problem, Schematic, Source, Storage};
 pub use progress::Progress;
 pub use sim::{
     Act, Action, Actor, Caveat, CaveatKind, Change, Flip, FlipTo, Java, Load, Rules, Server, TableSize, Ticks,

@@ -8,10 +8,12 @@ use rayon::prelude::*;
 use super::find::Offered;
 use super::judge::{judge, same_outcomes};
 use super::picture::Picture;
-use super::{Audited, Judgement, Scan, Scanned, Selection, Settings, Verdict, findings, label, links};
+use super::{
+    Audited, Judgement, Scan, Scanned, Selection, Settings, Verdict, findings, fitness, label, links,
+};
 use crate::Error;
 use crate::block::{Dimension, Pos, Turn};
-use crate::load::{Cause, Discovery, FileError, Found, Input, Problem, Source};
+use crate::load::{Cause, Discovery, FileError, Found, Input, Problem, Source, Storage};
 use crate::progress::Progress;
 use crate::sim::{Caveat, CaveatKind, Engine, Rules, Server, TableSize};
 
@@ -25,6 +27,8 @@ pub struct Audit {
     pub settings: Settings,
     /// Use the server in `settings` even where a `poseidon.yml` says otherwise.
     pub ignore_poseidon_file: bool,
+    /// Which files to read in a world that has both kinds. The default is as its `level.dat` says.
+    pub storage: Option<Storage>,
     /// Where a schematic's minimum corner goes, after `turn`.
     pub at: Option<Pos>,
     /// How a schematic is turned.
@@ -74,7 +78,7 @@ impl Audit {
     /// Scans every world and schematic in these files, folders and zips, on all of rayon's threads.
     pub fn scan_paths(&self, paths: &[impl AsRef<Path>], progress: &dyn Progress) -> Result<Scan, Error> {
         let name = paths.first().map_or(Path::new(""), AsRef::as_ref);
-        self.scan_found(name, Discovery::of(paths), progress)
+        self.scan_found(name, Discovery::of(paths, self.storage), progress)
     }
 
     /// Scans a source that is already open, where it stands: `at` and `turn` do not apply.
@@ -216,6 +220,13 @@ impl Audit {
     fn scan_source(&self, source: &Source, progress: &dyn Progress) -> Result<Part, Error> {
         let search = source.search(&self.selection(), progress)?;
         let mut errors = Vec::new();
+        if let Some(first) = search.out_of_height.first().filter(|_| source.world().is_some()) {
+            let (count, kind, pos) = (search.out_of_height.len(), first.kind, first.pos);
+            let reason = format!(
+                "inputs above or below Beta's 128 layers were not run: {count}, such as the {kind} at {pos}"
+            );
+            errors.push(Cause::DoesNotFit(reason).in_file(source.path()));
+        }
         let (server, server_detected) = self.server_for(source, &mut errors);
         let settings = Settings { rules: Rules { server, ..self.settings.rules }, ..self.settings };
         let inputs = if self.sequence.is_empty() {
@@ -236,8 +247,15 @@ impl Audit {
             world.warnings()
         });
         let (path, saved_by_old_java) = (source.path().to_owned(), search.saved_by_old_java);
-        let scanned =
-            Scanned { path, extent: search.extent, server, server_detected, saved_by_old_java, warnings };
+        let scanned = Scanned {
+            path,
+            extent: search.extent,
+            server,
+            server_detected,
+            saved_by_old_java,
+            warnings,
+            lacking: source.schematic().map_or_else(Vec::new, fitness::census),
+        };
         Ok(Part {
             sources: vec![scanned],
             inputs,

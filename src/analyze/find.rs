@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::Error;
-use crate::block::{Bounds, ChunkPos, Dimension, HEIGHT, Pos, RegionPos};
-use crate::load::{Cause, Content, Input, Problem, Schematic, Source, World};
+use crate::block::{Bounds, ChunkPos, Dimension, HEIGHT, InputKind, Pos, RegionPos};
+use crate::load::{Cause, Content, Input, Problem, Schematic, Source, Storage, World};
 use crate::progress::Progress;
 
 /// Which inputs to run. Each list narrows the choice unless it is empty, so the default is all of
@@ -57,6 +57,8 @@ pub enum Extent {
         regions: usize,
         /// Chunks read from them.
         chunks: usize,
+        /// The kind of those files.
+        storage: Storage,
     },
     /// A schematic, which fills this box.
     Schematic(Bounds),
@@ -67,6 +69,8 @@ pub struct Search {
     pub extent: Extent,
     /// Sorted.
     pub inputs: Vec<Input>,
+    /// Those above or below Beta's 128 layers, which cannot be run.
+    pub out_of_height: Vec<Input>,
     pub saved_by_old_java: bool,
     /// What there was to choose from, for the message if a selection matches nothing.
     pub offered: Offered,
@@ -84,7 +88,27 @@ impl Source {
     pub fn inputs(&self, selection: &Selection) -> Result<Vec<Input>, Error> {
         let search = self.search(selection, &())?;
         search.offered.check(selection, self.path().to_owned())?;
-        Ok(search.inputs)
+        match search.out_of_height.first().filter(|_| !selection.inputs.is_empty()) {
+            Some(input) => Err(Error::Invalid(format!(
+                "the {} at {} is outside Beta's {HEIGHT} layers",
+                input.kind, input.pos
+            ))),
+            None => Ok(search.inputs),
+        }
+    }
+
+    /// Later versions have room above and below Beta's layers.
+    pub(crate) fn levers_at_any_height(
+        &self,
+        selection: &Selection,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Input>, Error> {
+        let Search { mut inputs, out_of_height, offered, .. } = self.search(selection, progress)?;
+        offered.check(selection, self.path().to_owned())?;
+        inputs.extend(out_of_height);
+        inputs.retain(|input| input.kind == InputKind::Lever);
+        inputs.sort_unstable();
+        Ok(inputs)
     }
 
     pub(crate) fn search(&self, selection: &Selection, progress: &dyn Progress) -> Result<Search, Error> {
@@ -97,6 +121,8 @@ impl Source {
             search.offered.inputs = search.inputs.clone();
         }
         search.inputs.retain(|input| selection.wants(input.dimension, input.pos));
+        (search.inputs, search.out_of_height) =
+            search.inputs.into_iter().partition(|input| input.pos.within_height());
         Ok(search)
     }
 
@@ -124,8 +150,13 @@ impl Source {
             }
         }
         Ok(Search {
-            extent: Extent::World { regions: regions.len(), chunks: survey.chunks },
+            extent: Extent::World {
+                regions: regions.len(),
+                chunks: survey.chunks,
+                storage: world.layout.storage,
+            },
             inputs: survey.inputs,
+            out_of_height: Vec::new(),
             saved_by_old_java: survey.last_saved.is_some_and(|saved| saved.by_old_java),
             offered: Offered { regions: offered, inputs: Vec::new(), anything_selected: survey.chunks > 0 },
         })
@@ -146,7 +177,7 @@ impl Source {
 
 fn search_schematic(schematic: &Schematic, selection: &Selection) -> Search {
     let (dimension, bounds) = (Dimension::Overworld, schematic.bounds());
-    let fitting = schematic.inputs().filter(|(pos, _)| pos.within_height());
+
     let (first, last) = (bounds.min.chunk().region(), bounds.max.chunk().region());
     let regions =
         (first.x..=last.x).flat_map(|x| (first.z..=last.z).map(move |z| (dimension, RegionPos { x, z })));
@@ -154,7 +185,8 @@ fn search_schematic(schematic: &Schematic, selection: &Selection) -> Search {
         && bounds.chunks().any(|chunk| selection.reaches(chunk.corner(), 16));
     Search {
         extent: Extent::Schematic(bounds),
-        inputs: fitting.map(|(pos, kind)| Input { dimension, pos, kind }).collect(),
+        inputs: schematic.inputs().map(|(pos, kind)| Input { dimension, pos, kind }).collect(),
+        out_of_height: Vec::new(),
         saved_by_old_java: false,
         offered: Offered { regions: regions.collect(), inputs: Vec::new(), anything_selected },
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::fitness::is_unsupported;
 use crate::block::{Id, Pos};
 use crate::sim::{Engine, Flip, TableSize, Ticks};
 
@@ -23,6 +24,8 @@ pub enum FindingKind {
     MissedUpdate,
     /// A piston has power, but cannot push.
     Blocked,
+    /// This part is saved on something that cannot hold it in Beta, and pops off when updated.
+    Unsupported(Id),
     /// Dust was saved at a level that its surroundings do not give it.
     StaleDust,
 }
@@ -54,6 +57,11 @@ pub(super) fn diagnose(engine: &mut Engine, uses: &[Pos], table: TableSize) -> V
     let mut found = Findings::default();
     engine.restart(table);
     found.add(FindingKind::StaleDust, engine.stale_dust());
+    for (pos, block) in engine.touched_parts() {
+        if is_unsupported(block, |face| engine.look_at(pos.step(face)).0) {
+            found.add(FindingKind::Unsupported(block.id), [pos]);
+        }
+    }
     let (mut stalled, mut unsettled) = (Vec::new(), Vec::new());
     for (index, &input) in uses.iter().enumerate() {
         let Some(flip) = engine.flip(input) else { continue };

@@ -2,10 +2,12 @@
 
 mod audit;
 mod baseline;
+pub mod compare;
 pub mod explain;
 pub mod extract;
 mod find;
 mod findings;
+pub mod fitness;
 mod judge;
 mod label;
 mod links;

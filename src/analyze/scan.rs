@@ -23,6 +23,7 @@ pub struct Scanned {
     pub saved_by_old_java: bool,
     /// What else the reader should know about its files.
     pub warnings: Vec<String>,
+    pub(crate) lacking: Vec<super::fitness::Lacking>,
 }
 
 /// An input that grows the table to a size at which another breaks.

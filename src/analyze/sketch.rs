@@ -1,14 +1,34 @@
 //! Sketches: dust and one lever, typed in by their coordinates, with probes for machines.
 
+use std::fmt;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::explain::{UpdateList, update_lists};
 use crate::Error;
-use crate::block::{Block, BlockMap, Dimension, Face, HEIGHT, Id, Pos, WORLD_EDGE};
+use crate::block::{Block, BlockMap, Dimension, Face, HEIGHT, Id, Orientation, Pos, WORLD_EDGE};
 use crate::sim::{Engine, Event, Java, PositionSet, Rules, TableSize, Ticks, Trace, hash};
+use crate::wave::{Algorithm, Circuit, Lever, MAX_LEVEL_CHANGES, Material, Wave};
 
 /// The lever's three announcements.
 const LEVER_UPDATES: u64 = 18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleSet {
+    Beta(Java, TableSize),
+    Later(Algorithm),
+}
+
+impl fmt::Display for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            RuleSet::Beta(..) => "beta",
+            RuleSet::Later(Algorithm::Modern) => "modern",
+            RuleSet::Later(Algorithm::Experimental) => "experimental",
+            RuleSet::Later(Algorithm::AlternateCurrent) => "alternate-current",
+        })
+    }
+}
 
 /// A watched block.
 #[derive(Clone, Debug)]
@@ -19,30 +39,26 @@ pub struct Probe {
     pub also: Option<Pos>,
 }
 
+/// A solid block is implied under each dust and as the lever's support, unless that cell is glass.
 #[derive(Clone, Debug)]
 pub struct Sketch {
-    pub lever: Pos,
+    pub lever: Lever,
     pub dust: Vec<Pos>,
     pub solid: Vec<Pos>,
+    pub glass: Vec<Pos>,
     pub probes: Vec<Probe>,
 }
 
-/// The update on which a probe acts.
-pub struct ProbeAct {
-    pub name: String,
-    pub pos: Pos,
-    /// The position that was announced.
-    pub from: Pos,
-    /// The index of the list that held that position. `None` if the lever announced it.
-    pub list: Option<usize>,
-}
-
 pub struct SketchRun {
-    pub order: Vec<ProbeAct>,
+    /// The probes' names. There is more than one order only where the rules draw at random.
+    pub orders: Vec<Vec<String>>,
     pub levels: Vec<(Pos, u8)>,
-    pub table: TableSize,
     pub level_changes: u64,
     pub block_updates: u64,
+    /// The rest is for Beta alone.
+    pub table: Option<TableSize>,
+    /// For each probe of the order: the position that was announced, and the index of its list.
+    pub reasons: Vec<(Pos, Option<usize>)>,
     pub lists: Vec<UpdateList>,
 }
 
@@ -67,92 +83,203 @@ pub fn lone_list(dust: Pos, java: Java, table: TableSize) -> UpdateList {
     UpdateList { dust, positions, table: set.table(), depth: 0, tick: Ticks(0) }
 }
 
+fn too_much() -> Error {
+    Error::Invalid("this much dust makes more updates than the game would go through with".into())
+}
+
 impl Sketch {
-    fn blocks(&self) -> Result<BlockMap, Error> {
-        let mut roles = FxHashMap::default();
-        let mut blocks = BlockMap::default();
-        let mut put = |pos: Pos, block: Block, role: String, may_repeat: bool| {
-            check_within_world(pos).map_err(|error| Error::Invalid(format!("{role}: {error}")))?;
-            match (blocks.insert(pos, block), roles.insert(pos, role)) {
-                (Some(old), Some(old_role)) if old != block || !may_repeat => {
-                    Err(Error::Invalid(format!("two blocks at {pos}: {old_role} and {}", roles[&pos])))
-                }
-                _ => Ok(()),
-            }
-        };
-        let [stone, dust, probe] = [Id::STONE, Id::DUST, Id::PROBE].map(|id| Block::new(id, 0));
-        put(self.lever, Block::new(Id::LEVER, 5), "the lever".into(), false)?;
-        put(self.lever.step(Face::NegY), stone, "the block under the lever".into(), true)?;
-        for &pos in &self.dust {
-            put(pos, dust, "dust".into(), true)?;
-            put(pos.step(Face::NegY), stone, format!("the block under the dust at {pos}"), true)?;
+    /// The same sketch turned about its lever, which then stands at `at`.
+    pub fn moved(&self, at: Pos, orientation: Orientation) -> Sketch {
+        let place = |pos: Pos| at + orientation.offset(pos - self.lever.pos);
+        let [dust, solid, glass] =
+            [&self.dust, &self.solid, &self.glass].map(|cells| cells.iter().copied().map(place).collect());
+        let probes = self
+            .probes
+            .iter()
+            .map(|probe| Probe {
+                name: probe.name.clone(),
+                pos: place(probe.pos),
+                also: probe.also.map(place),
+            })
+            .collect();
+        Sketch {
+            lever: Lever {
+                pos: at,
+                fixed: orientation.face(self.lever.fixed),
+                facing: orientation.face(self.lever.facing),
+            },
+            dust,
+            solid,
+            glass,
+            probes,
         }
-        for &pos in &self.solid {
-            put(pos, stone, "a solid block".into(), true)?;
-        }
-        for Probe { name, pos, also } in &self.probes {
-            for pos in [Some(*pos), *also].into_iter().flatten() {
-                put(pos, probe, format!("the watched block {name}"), false)?;
-            }
-        }
-        Ok(blocks)
     }
 
-    /// Switches the lever on. With `off`, switches it off again and reports only that.
-    pub fn run(&self, java: Java, table: TableSize, off: bool) -> Result<SketchRun, Error> {
-        let blocks = self.blocks()?;
+    /// Refuses two blocks in one cell.
+    pub fn cells(&self) -> Result<FxHashMap<Pos, Material>, Error> {
+        let glass: FxHashSet<Pos> = self.glass.iter().copied().collect();
+        let support = |pos: Pos, role| {
+            (pos, if glass.contains(&pos) { Material::Glass } else { Material::Solid }, role)
+        };
+        let named = [
+            (&self.dust, Material::Dust, "dust"),
+            (&self.solid, Material::Solid, "a solid block"),
+            (&self.glass, Material::Glass, "glass"),
+        ];
+        let blocks = [
+            (self.lever.pos, Material::Lever, "the lever"),
+            support(self.lever.support(), "the lever's support"),
+        ]
+        .into_iter()
+        .chain(
+            named
+                .into_iter()
+                .flat_map(|(cells, material, role)| cells.iter().map(move |&pos| (pos, material, role))),
+        )
+        .chain(self.dust.iter().map(|dust| support(dust.step(Face::NegY), "the block under a dust")));
+        let probes = self.probes.iter().flat_map(|probe| {
+            [probe.pos]
+                .into_iter()
+                .chain(probe.also)
+                .map(|pos| (pos, Material::Probe { home: probe.pos }, &*probe.name))
+        });
+        let mut cells = FxHashMap::default();
+        for (pos, material, role) in blocks.chain(probes) {
+            let describe = |material, role: &str| {
+                if let Material::Probe { .. } = material {
+                    format!("the watched block {role}")
+                } else {
+                    role.to_owned()
+                }
+            };
+            if let Some((old, old_role)) = cells
+                .insert(pos, (material, role))
+                .filter(|&(old, _)| old != material || matches!(old, Material::Probe { .. }))
+            {
+                return Err(Error::Invalid(format!(
+                    "two blocks at {pos}: {} and {}",
+                    describe(old, old_role),
+                    describe(material, role)
+                )));
+            }
+        }
+        Ok(cells.into_iter().map(|(pos, (material, _))| (pos, material)).collect())
+    }
+
+    /// Switches the lever on, and then off again.
+    pub fn run(&self, rules: RuleSet) -> Result<[SketchRun; 2], Error> {
+        match rules {
+            RuleSet::Beta(java, table) => self.run_beta(java, table),
+            RuleSet::Later(algorithm) => {
+                let circuit = Circuit::new(self.lever, self.cells()?);
+                let on = Wave::at_rest(&circuit).flip(algorithm);
+                Ok([self.read_waves(&on)?, self.read_waves(&on[0].flip(algorithm))?])
+            }
+        }
+    }
+
+    fn levels(&self, level: impl Fn(Pos) -> u8) -> Vec<(Pos, u8)> {
+        let mut seen = FxHashSet::default();
+        self.dust.iter().filter(|&&pos| seen.insert(pos)).map(|&pos| (pos, level(pos))).collect()
+    }
+
+    /// Probes that share a name act as one.
+    fn names<T>(&self, acts: impl Iterator<Item = (Pos, T)>) -> (Vec<String>, Vec<T>) {
+        let (names, mut acted): (FxHashMap<Pos, &str>, _) =
+            (self.probes.iter().map(|probe| (probe.pos, &*probe.name)).collect(), FxHashSet::default());
+        acts.filter(|(pos, _)| acted.insert(names[pos]))
+            .map(|(pos, more)| (names[&pos].to_owned(), more))
+            .unzip()
+    }
+
+    fn read_waves(&self, waves: &[Wave]) -> Result<SketchRun, Error> {
+        let mut orders: Vec<_> =
+            waves.iter().map(|wave| self.names(wave.order.iter().map(|&pos| (pos, ()))).0).collect();
+        orders.sort();
+        orders.dedup();
+        let Wave { level_changes, block_updates, .. } = waves[0];
+        let run = SketchRun {
+            orders,
+            levels: self.levels(|pos| waves[0].level(pos)),
+            level_changes,
+            block_updates,
+            table: None,
+            reasons: Vec::new(),
+            lists: Vec::new(),
+        };
+        if level_changes > MAX_LEVEL_CHANGES { Err(too_much()) } else { Ok(run) }
+    }
+
+    fn beta_blocks(&self) -> Result<BlockMap, Error> {
+        let cells = self.cells()?;
+        cells.keys().copied().filter(|pos| !pos.within_world()).min().map_or(Ok(()), check_within_world)?;
+        let lever = (1..=5)
+            .map(|data| Block::new(Id::LEVER, data))
+            .find(|lever| lever.support() == Some(self.lever.fixed));
+        let lever = lever.ok_or_else(|| Error::Invalid("Beta has no ceiling levers".into()))?;
+        let mut supports = self.dust.iter().map(|dust| dust.step(Face::NegY)).chain([self.lever.support()]);
+        if let Some(pos) = supports.find(|pos| cells[pos] == Material::Glass) {
+            return Err(Error::Invalid(format!(
+                "in Beta, only a solid block holds dust or a lever, and the one at {pos} is not"
+            )));
+        }
+        let block = |material| match material {
+            Material::Lever => lever,
+            Material::Dust => Block::new(Id::DUST, 0),
+            Material::Solid => Block::new(Id::STONE, 0),
+            Material::Glass => Block::new(Id::GLASS, 0),
+            Material::Probe { .. } => Block::new(Id::PROBE, 0),
+        };
+        Ok(cells.into_iter().map(|(pos, material)| (pos, block(material))).collect())
+    }
+
+    fn run_beta(&self, java: Java, table: TableSize) -> Result<[SketchRun; 2], Error> {
+        let blocks = self.beta_blocks()?;
         let mut engine =
             Engine::new(Box::new(&blocks), Dimension::Overworld, Rules { java, ..Rules::default() });
-        for probe in &self.probes {
-            engine.forward_probe(probe.also.unwrap_or(probe.pos), probe.pos);
-        }
-        engine.visit(self.lever);
+        self.probes.iter().for_each(|probe| engine.forward_probe(probe.also.unwrap_or(probe.pos), probe.pos));
+        engine.visit(self.lever.pos);
         engine.restart(table);
-        if off {
-            engine.flip(self.lever);
-        }
-        engine.start_trace(None);
-        let flip = engine.flip(self.lever).filter(|flip| flip.settled);
-        let flip =
-            flip.ok_or_else(|| Error::Invalid("this much dust would hang or crash the server".into()))?;
-        let trace = engine.end_trace();
-
-        let level = |pos| {
-            flip.changed
-                .binary_search_by_key(&pos, |change| change.pos)
-                .map_or(0, |index| flip.changed[index].now.data)
-        };
-        let mut seen = FxHashSet::default();
-
-        Ok(SketchRun {
-            order: self.order(&trace, !off),
-            levels: self.dust.iter().filter(|&&pos| seen.insert(pos)).map(|&pos| (pos, level(pos))).collect(),
-            table: flip.table,
-            level_changes: trace.steps.iter().filter(|step| matches!(step.event, Event::Level { .. })).count()
-                as u64,
-            block_updates: flip.updates - LEVER_UPDATES,
-            lists: update_lists(&trace),
-        })
-    }
-
-    /// A probe acts on the first update that finds its power as the lever has set it.
-    fn order(&self, trace: &Trace, on: bool) -> Vec<ProbeAct> {
-        let names: FxHashMap<Pos, &str> = self.probes.iter().map(|probe| (probe.pos, &*probe.name)).collect();
-        let mut acted = FxHashSet::default();
-        let event = |index: Option<usize>| index.map(|index| &trace.steps[index].event);
-        let acts = trace.steps.iter().filter_map(|step| match (&step.event, event(step.cause)) {
-            (&Event::Probe { pos, powered }, Some(&Event::Announce(from)))
-                if powered == on && acted.insert(names[&pos]) =>
-            {
-                let list = if let Some(Event::List { number, .. }) = event(step.within) {
-                    Some(*number)
-                } else {
-                    None
-                };
-                Some(ProbeAct { name: names[&pos].to_owned(), pos, from, list })
-            }
-            _ => None,
+        let [on, off] = [true, false].map(|on| {
+            engine.start_trace(None);
+            let (flip, trace) = (
+                engine.flip(self.lever.pos).filter(|flip| flip.settled).ok_or_else(too_much)?,
+                engine.end_trace(),
+            );
+            let (order, reasons) = self.names(probe_acts(&trace, on));
+            Ok::<_, Error>(SketchRun {
+                orders: vec![order],
+                levels: self.levels(|pos| {
+                    flip.changed
+                        .binary_search_by_key(&pos, |change| change.pos)
+                        .map_or(0, |index| flip.changed[index].now.data)
+                }),
+                level_changes: trace
+                    .steps
+                    .iter()
+                    .filter(|step| matches!(step.event, Event::Level { .. }))
+                    .count() as u64,
+                block_updates: flip.updates - LEVER_UPDATES,
+                table: Some(flip.table),
+                reasons,
+                lists: update_lists(&trace),
+            })
         });
-        acts.collect()
+        Ok([on?, off?])
     }
+}
+
+/// Each update that finds a probe's power as the lever has set it, with its reason.
+fn probe_acts(trace: &Trace, on: bool) -> impl Iterator<Item = (Pos, (Pos, Option<usize>))> {
+    let event = |index: Option<usize>| index.map(|index| &trace.steps[index].event);
+    trace.steps.iter().filter_map(move |step| match (&step.event, event(step.cause)) {
+        (&Event::Probe { pos, powered }, Some(&Event::Announce(from))) if powered == on => Some((
+            pos,
+            (
+                from,
+                if let Some(Event::List { number, .. }) = event(step.within) { Some(*number) } else { None },
+            ),
+        )),
+        _ => None,
+    })
 }

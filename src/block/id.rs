@@ -21,6 +21,7 @@ impl Id {
     pub const LOG: Id = Id(17);
     pub const LEAVES: Id = Id(18);
     pub const SPONGE: Id = Id(19);
+    pub const GLASS: Id = Id(20);
     pub const DISPENSER: Id = Id(23);
     pub const NOTE_BLOCK: Id = Id(25);
     pub const BED: Id = Id(26);
@@ -75,6 +76,8 @@ impl Id {
     pub const LIT_REPEATER: Id = Id(94);
     pub const LOCKED_CHEST: Id = Id(95);
     pub const TRAPDOOR: Id = Id(96);
+    /// A block whose later name is not known: a mod's, or a newer version's.
+    pub const UNKNOWN: Id = Id(u16::MAX - 1);
     /// No block of the game: a sketch's watched block, which only notes its updates.
     pub(crate) const PROBE: Id = Id(u16::MAX);
 }

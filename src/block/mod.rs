@@ -3,6 +3,7 @@
 mod data;
 mod face;
 mod id;
+pub mod later;
 mod names;
 mod pos;
 mod properties;

@@ -49,7 +49,11 @@ impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match NAMES.get(usize::from(self.0)) {
             Some(name) => f.write_str(name),
-            None => write!(f, "block {}", self.0),
+            None if *self == Id::UNKNOWN => f.write_str("unknown block"),
+            None => match self.later_name() {
+                Some(name) => f.write_str(&name.replace('_', " ")),
+                None => write!(f, "block {}", self.0),
+            },
         }
     }
 }

@@ -117,6 +117,11 @@ impl Bounds {
         boxes.reduce(|a, b| Bounds { min: a.min.zip(b.min, i32::min), max: a.max.zip(b.max, i32::max) })
     }
 
+    /// Its extent along x, y and z.
+    pub(crate) fn size(self) -> Pos {
+        self.max.zip(self.min, |max, min| max.saturating_sub(min).saturating_add(1))
+    }
+
     pub(crate) fn centre(self) -> Pos {
         self.min.zip(self.max, i32::midpoint)
     }

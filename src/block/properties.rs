@@ -17,7 +17,12 @@ impl Id {
     }
 
     /// Conducts power, and supports dust and the like. Unknown blocks count as such.
-    pub(crate) const fn is_normal_cube(self) -> bool {
+    pub(crate) fn is_normal_cube(self) -> bool {
+        if self.0 > 255 { self.is_later_cube() } else { self.is_numbered_cube() }
+    }
+
+    /// The same for an id up to 255, in a form that tables can be built from.
+    pub(crate) const fn is_numbered_cube(self) -> bool {
         if self.in_beta() {
             matches!(self.0, 1..=5 | 7 | 12..=17 | 19 | 21..=25 | 35 | 41..=43 | 45 | 47..=49 | 52 | 54
                 | 56..=58 | 61 | 62 | 73 | 74 | 80 | 82 | 84 | 86..=89 | 91 | 95)
@@ -25,7 +30,7 @@ impl Id {
             // The blocks of releases up to 1.12 that are not full, opaque cubes.
             !matches!(self.0, 101 | 102 | 104..=109 | 111 | 113..=120 | 122 | 126..=128 | 130..=132
                 | 134..=136 | 138..=151 | 154 | 156 | 157 | 160 | 161 | 163..=167 | 171 | 175..=178 | 180
-                | 182..=200 | 203 | 205 | 207..=209 | 212 | 217 | 219..=234 | u16::MAX)
+                | 182..=200 | 203 | 205 | 207..=209 | 212 | 217 | 219..=234)
         }
     }
 
@@ -34,7 +39,7 @@ impl Id {
             | 75..=78 | 83 | 90 | 93 | 94)
     }
 
-    pub(crate) const fn is_opaque(self) -> bool {
+    pub(crate) fn is_opaque(self) -> bool {
         matches!(self.0, 18 | 46) || (self.is_normal_cube() && !matches!(self.0, 43 | 52))
     }
 

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod compare;
 mod coordinates;
 mod explain;
 mod extract;
@@ -40,6 +41,8 @@ enum Command {
     Explain(explain::Args),
     /// Cut a build out of a world, as a schematic
     Extract(extract::Args),
+    /// Compare a lever's dust under Beta, today's game, Redstone Experiments and Alternate Current
+    Compare(compare::Args),
     /// Try dust and a lever that you describe by their coordinates
     Sketch(sketch::Args),
     /// Print the JSON Schema of a scan's report
@@ -73,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Place(args)) => place::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Extract(args)) => extract::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Sketch(args)) => sketch::run(&args),
         Some(Command::Schema) => {
             output::data(None, |out| report::json::write_schema(out)).map(|()| Status::Complete)

@@ -13,7 +13,7 @@ use super::output::{self, Out, OutputFile};
 use super::progress::Bar;
 use crate::analyze::{Audit, Selection, Settings, Watch};
 use crate::block::{Dimension, Pos, Turn};
-use crate::load::{Input, Problem, Source};
+use crate::load::{Input, Problem, Source, Storage};
 use crate::report::{Detail, words};
 use crate::sim::{Actor, Java, Rules, Server, TableSize, Ticks};
 
@@ -100,6 +100,9 @@ pub struct SourceArgs {
     /// The dimension of a world: overworld, nether or end
     #[arg(long, value_name = "NAME", allow_negative_numbers = true, value_parser = dimension)]
     pub dimension: Option<Dimension>,
+    /// Which files to read in a world that has both [default: as its level.dat says]
+    #[arg(long, value_name = "mcregion|anvil", value_parser = named::<Storage>)]
+    pub storage: Option<Storage>,
     /// Where a schematic's minimum corner stands [default: its WEOrigin, else 0,64,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
     at: Option<Pos>,
@@ -107,7 +110,7 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     pub fn open(&self, turn: Turn) -> anyhow::Result<Source> {
-        let source = Source::open(&self.path)?;
+        let source = Source::open_as(&self.path, self.storage)?;
         let stays = self.at.is_none() && turn == Turn::NONE;
         ensure!(
             stays || source.schematic().is_some(),

@@ -144,7 +144,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))),
         "--map draws SVG, not PNG"
     );
-    let (source, world) = (args.source.open(Turn::NONE)?, args.world.as_ref().map(Source::open).transpose()?);
+    let (source, world) = (
+        args.source.open(Turn::NONE)?,
+        args.world.as_ref().map(|path| Source::open_as(path, args.source.storage)).transpose()?,
+    );
     let protected = Vec::from_iter([&source].into_iter().chain(&world).flat_map(Source::protected));
     let file = args.job.start(protected.clone())?;
     let [export, map] = [&args.export, &args.map]

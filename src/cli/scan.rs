@@ -6,7 +6,7 @@ use super::options::{self, Format, JobArgs, RunArgs};
 use super::{Status, coordinates, output};
 use crate::analyze::{Audit, Baseline, Selection, Verdict};
 use crate::block::{Bounds, Dimension, Pos, RegionPos, Turn};
-use crate::load::{Discovery, Found};
+use crate::load::{Discovery, Found, Storage};
 use crate::report::{self, words};
 
 #[derive(clap::Args)]
@@ -29,6 +29,9 @@ pub struct Args {
     /// Use these inputs in order on one running world, and judge the sequence (repeatable)
     #[arg(long = "use", value_name = "X,Y,Z", value_parser = coordinates::pos, conflicts_with_all = ["input", "baseline"])]
     sequence: Vec<Pos>,
+    /// Which files to read in a world that has both [default: as its level.dat says]
+    #[arg(long, value_name = "mcregion|anvil", value_parser = options::named::<Storage>)]
+    storage: Option<Storage>,
     /// Put a schematic's minimum corner here, after --turn [default: its WEOrigin, else 0,64,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos)]
     at: Option<Pos>,
@@ -48,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let discovery = Discovery::of(&args.paths);
+    let discovery = Discovery::of(&args.paths, args.storage);
     let given_files = args.paths.iter().chain(&args.baseline).filter(|path| path.is_file()).cloned();
     let file = args.job.start(discovery.found.iter().flat_map(Found::protected).chain(given_files))?;
     let baseline = args.baseline.as_ref().map(Baseline::read).transpose()?;
@@ -77,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Format::Html => output::data(file.as_ref(), |out| scan.write_html(out))?,
         Format::Csv => {
             output::data(file.as_ref(), |out| report::csv::write(out, &scan))?;
-            args.job.warn(words::notes(&scan), &scan.problems);
+            args.job.warn([words::notes(&scan), words::lacks(&scan)].concat(), &scan.problems);
         }
     }
     Ok(Status::of(args.fail_on.is_some() && scan.worst() >= args.fail_on, &scan.problems))

@@ -1,31 +1,94 @@
 //! `dust-scan sketch`.
 
 use anyhow::{Context, ensure};
+use clap::ValueEnum;
 
 use super::options::{HashArgs, TextOrJson};
 use super::{Status, coordinates};
-use crate::analyze::sketch::{self, Probe, Sketch};
-use crate::block::{Bounds, Pos};
+use crate::analyze::sketch::{self, Probe, RuleSet, Sketch};
+use crate::block::{Bounds, Face, Pos};
 use crate::report;
+use crate::wave::{Algorithm, Lever};
 
 /// The most blocks that the ranges of one flag may come to.
 const MAX_BLOCKS: u64 = 1 << 20;
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Rules {
+    Beta,
+    Modern,
+    Experimental,
+    AlternateCurrent,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mount {
+    Floor,
+    Wall,
+    Ceiling,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compass {
+    North,
+    East,
+    South,
+    West,
+}
+
+/// A sketch's blocks.
 #[derive(clap::Args)]
-#[command(infer_long_args = true, args_override_self = true)]
-pub struct Args {
-    /// A floor lever, which stands on a solid block
-    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::ranges, required_unless_present = "set")]
+pub struct ShapeArgs {
+    /// The lever, which is fixed to a solid block
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::ranges)]
     lever: Option<Bounds>,
+    /// What the lever is fixed to
+    #[arg(long, value_enum, ignore_case = true, default_value = "floor")]
+    face: Mount,
+    /// Which way the lever faces; on a wall, away from it
+    #[arg(long, value_enum, ignore_case = true, default_value = "north")]
+    facing: Compass,
     /// Dust, each on a solid block. Any coordinate may be a range a..b
     #[arg(long, value_name = "X,Y,Z", num_args = 0.., value_parser = coordinates::ranges)]
     dust: Vec<Bounds>,
     /// More solid blocks
     #[arg(long, value_name = "X,Y,Z", num_args = 0.., value_parser = coordinates::ranges)]
     solid: Vec<Bounds>,
+    /// Glass, which also takes the place of an implied solid block
+    #[arg(long, value_name = "X,Y,Z", num_args = 0.., value_parser = coordinates::ranges)]
+    glass: Vec<Bounds>,
     /// Blocks to compare. A second position, such as a piston's head, passes its updates on
     #[arg(long, value_name = "NAME=X,Y,Z[/X,Y,Z]", num_args = 0.., value_parser = probe)]
     watch: Vec<Probe>,
+}
+
+impl ShapeArgs {
+    pub fn sketch(&self) -> anyhow::Result<Sketch> {
+        let pos =
+            self.lever.filter(|_| !self.dust.is_empty()).context("a sketch needs --lever and --dust")?.min;
+        let facing = [Face::NegZ, Face::PosX, Face::PosZ, Face::NegX][self.facing as usize];
+        Ok(Sketch {
+            lever: Lever {
+                pos,
+                facing,
+                fixed: [Face::NegY, facing.opposite(), Face::PosY][self.face as usize],
+            },
+            dust: positions("--dust", &self.dust)?,
+            solid: positions("--solid", &self.solid)?,
+            glass: positions("--glass", &self.glass)?,
+            probes: self.watch.clone(),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(infer_long_args = true, args_override_self = true)]
+pub struct Args {
+    #[command(flatten)]
+    shape: ShapeArgs,
+    /// Whose dust: Beta 1.7.3's, today's, that of Redstone Experiments, or the Alternate Current mod's
+    #[arg(long, value_enum, ignore_case = true, default_value = "beta")]
+    rules: Rules,
     /// Switch the lever on first, and report switching it off
     #[arg(long)]
     off: bool,
@@ -60,6 +123,10 @@ fn positions(flag: &str, ranges: &[Bounds]) -> anyhow::Result<Vec<Pos>> {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let HashArgs { java, table } = args.hash;
+    ensure!(
+        args.rules == Rules::Beta || (args.set.is_empty() && !args.trace),
+        "--set and --trace show update lists, which only Beta's rules have"
+    );
     if !args.set.is_empty() {
         let dust = positions("--set", &args.set)?;
         dust.iter().copied().try_for_each(sketch::check_within_world)?;
@@ -72,13 +139,15 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         })?;
         return Ok(Status::Complete);
     }
-    let sketch = Sketch {
-        lever: args.lever.filter(|_| !args.dust.is_empty()).context("give --lever and --dust, or --set")?.min,
-        dust: positions("--dust", &args.dust)?,
-        solid: positions("--solid", &args.solid)?,
-        probes: args.watch.clone(),
+    let rules = match args.rules {
+        Rules::Beta => RuleSet::Beta(java, table),
+        Rules::Modern => RuleSet::Later(Algorithm::Modern),
+        Rules::Experimental => RuleSet::Later(Algorithm::Experimental),
+        Rules::AlternateCurrent => RuleSet::Later(Algorithm::AlternateCurrent),
     };
-    let run = sketch.run(java, table, args.off)?;
+    let sketch = args.shape.sketch()?;
+    let [on, off] = sketch.run(rules)?;
+    let run = if args.off { off } else { on };
     args.format.write(None, |out| match args.format {
         TextOrJson::Text => {
             report::sketch::write_trace(out, if args.trace { &run.lists } else { &[] })?;

@@ -1,9 +1,10 @@
-//! A McRegion chunk: 16 by 128 by 16 blocks.
+//! A chunk, which is McRegion's 16 by 128 by 16 array or Anvil's sections, as its content says.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Cause;
+use super::anvil::Sections;
 use super::nbt::Nbt;
 use super::sign::{Sign, Signs};
 use super::tile_entity::{Contents, TileEntity};
@@ -11,18 +12,18 @@ use crate::block::{Block, ChunkPos, Id, InputKind, Pos};
 
 const VOLUME: usize = 16 * 128 * 16;
 
-#[derive(Deserialize)]
-struct Root<'a> {
-    #[serde(rename = "Level", borrow)]
-    level: Option<Level<'a>>,
-}
-
+/// From release 1.18, what was in `Level` is at the top.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Level<'a> {
+    #[serde(borrow)]
+    level: Option<Box<Level<'a>>>,
     blocks: Option<&'a [u8]>,
     data: Option<&'a [u8]>,
+    #[serde(alias = "sections")]
     sections: Option<IgnoredAny>,
+    /// Only Anvil has it, and a chunk that is barely begun has no sections.
+    status: Option<IgnoredAny>,
     last_update: Option<i64>,
     #[serde(rename = "xPos")]
     x: Option<i32>,
@@ -30,11 +31,16 @@ struct Level<'a> {
     z: Option<i32>,
 }
 
-/// A chunk's arrays, still in the buffer that it was inflated into.
+/// `B` is borrowed bytes while a chunk is only being searched, and owned ones once it is kept.
+enum Storage<B> {
+    McRegion { ids: B, data: B },
+    Anvil(Sections),
+}
+
+/// A chunk that is still in the buffer that it was inflated into.
 pub struct ChunkView<'a> {
     nbt: Nbt<'a>,
-    ids: &'a [u8],
-    data: &'a [u8],
+    storage: Storage<&'a [u8]>,
     /// Where the chunk says that it is. The game goes by its slot instead.
     pub claimed: Option<ChunkPos>,
     pub saved: Saved,
@@ -50,8 +56,8 @@ pub struct Saved {
 
 impl<'a> ChunkView<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<ChunkView<'a>, Cause> {
-        let (nbt, root) =
-            Nbt::check(bytes).and_then(|nbt| Ok((nbt, nbt.parse::<Root>()?))).map_err(|cause| {
+        let (nbt, mut root) =
+            Nbt::check(bytes).and_then(|nbt| Ok((nbt, nbt.parse::<Level>()?))).map_err(|cause| {
                 match memchr::memmem::find(bytes, b"\x0b\0\x06Blocks") {
                     Some(_) => Cause::unsupported(
                         "a mod has stored Blocks under NBT tag 11, where the game has a byte array",
@@ -59,12 +65,7 @@ impl<'a> ChunkView<'a> {
                     None => cause,
                 }
             })?;
-        let anvil =
-            || Cause::unsupported("it is an Anvil chunk, from release 1.2 or later, not a McRegion one");
-        let level = root.level.ok_or_else(|| Cause::damaged("it has no Level tag"))?;
-        if level.blocks.is_none() && level.sections.is_some() {
-            return Err(anvil());
-        }
+        let level = root.level.take().map_or(root, |level| *level);
         let array = |name: &str, array: Option<&'a [u8]>, length: usize| match array {
             Some(array) if array.len() == length => Ok(array),
             Some(array) => {
@@ -72,51 +73,81 @@ impl<'a> ChunkView<'a> {
             }
             None => Err(Cause::damaged(format!("it has no {name} array"))),
         };
-        let ids = array("Blocks", level.blocks, VOLUME)?;
+        let storage = if level.blocks.is_none() && (level.sections.is_some() || level.status.is_some()) {
+            Storage::Anvil(Sections::read(nbt)?)
+        } else {
+            Storage::McRegion {
+                ids: array("Blocks", level.blocks, VOLUME)?,
+                data: array("Data", level.data, VOLUME / 2)?,
+            }
+        };
         // Only the ends of two compounds can follow the last tag.
-        let by_old_java = bytes[..bytes.len() - 2].as_ptr_range().end == ids.as_ptr_range().end;
-        Ok(ChunkView {
-            nbt,
-            ids,
-            saved: Saved { world_time: level.last_update.unwrap_or(0), by_old_java },
-            data: array("Data", level.data, VOLUME / 2)?,
-            claimed: level.x.zip(level.z).map(|(x, z)| ChunkPos { x, z }),
-        })
+        let by_old_java = level
+            .blocks
+            .is_some_and(|ids| bytes[..bytes.len() - 2].as_ptr_range().end == ids.as_ptr_range().end);
+        let saved = Saved { world_time: level.last_update.unwrap_or(0), by_old_java };
+        Ok(ChunkView { nbt, storage, saved, claimed: level.x.zip(level.z).map(|(x, z)| ChunkPos { x, z }) })
     }
 
-    pub fn inputs(&self, chunk: ChunkPos) -> impl Iterator<Item = (Pos, InputKind)> {
-        let [lever, stone, wooden, button] =
-            [Id::LEVER, Id::STONE_PLATE, Id::WOODEN_PLATE, Id::BUTTON].map(|id| id.0 as u8);
-        let found =
-            memchr::memchr3_iter(lever, stone, wooden, self.ids).chain(memchr::memchr_iter(button, self.ids));
-        found.filter_map(move |index| {
-            let local = Pos::new(index as i32 >> 11, index as i32 & 127, index as i32 >> 7 & 15);
-            Some((chunk.corner() + local, Id(self.ids[index].into()).input_kind()?))
-        })
+    pub fn inputs(&self, chunk: ChunkPos, mut found: impl FnMut(Pos, InputKind)) {
+        let mut add = |(local, id): (Pos, Id)| {
+            id.input_kind().into_iter().for_each(|kind| found(chunk.corner() + local, kind))
+        };
+        match &self.storage {
+            Storage::Anvil(sections) => sections.find(|id| id.input_kind().is_some()).for_each(add),
+            Storage::McRegion { ids, .. } => {
+                let [lever, stone, wooden, button] =
+                    [Id::LEVER, Id::STONE_PLATE, Id::WOODEN_PLATE, Id::BUTTON].map(|id| id.0 as u8);
+                for index in
+                    memchr::memchr3_iter(lever, stone, wooden, ids).chain(memchr::memchr_iter(button, ids))
+                {
+                    add((
+                        Pos::new(index as i32 >> 11, index as i32 & 127, index as i32 >> 7 & 15),
+                        Id(ids[index].into()),
+                    ));
+                }
+            }
+        }
     }
 
     fn level<T: Deserialize<'a>>(&self) -> Result<T, Cause> {
         #[derive(Deserialize)]
         struct Holder<T> {
             #[serde(rename = "Level")]
-            level: T,
+            level: Option<T>,
         }
-        self.nbt.parse::<Holder<T>>().map(|holder| holder.level)
+        self.nbt.parse::<Holder<T>>()?.level.map_or_else(|| self.nbt.parse(), Ok)
     }
 
-    pub fn tile_entities(&self, chunk: ChunkPos) -> Result<impl Iterator<Item = (Pos, TileEntity)>, Cause> {
-        Ok(self
-            .level::<Contents>()?
-            .tile_entities()
-            .map(move |(pos, tile_entity)| (in_slot(chunk, pos), tile_entity)))
+    /// Of an Anvil chunk, only the signs: the items in a later chest mean nothing to Beta.
+    pub fn tile_entities(&self, chunk: ChunkPos) -> Result<Vec<(Pos, TileEntity)>, Cause> {
+        let all: Vec<_> = match self.storage {
+            Storage::McRegion { .. } => self.level::<Contents>()?.tile_entities().collect(),
+            Storage::Anvil(_) => self
+                .level::<Signs>()?
+                .tags
+                .into_iter()
+                .filter_map(|tags| Some((tags.pos()?, TileEntity::sign(tags.lines()?))))
+                .collect(),
+        };
+        Ok(all.into_iter().map(|(pos, tile_entity)| (in_slot(chunk, pos), tile_entity)).collect())
     }
 
-    pub fn to_chunk(&self, chunk: ChunkPos) -> Chunk {
-        let has_signs = memchr::memchr2(Id::SIGN.0 as u8, Id::WALL_SIGN.0 as u8, self.ids).is_some();
+    pub fn into_chunk(self, chunk: ChunkPos) -> Chunk {
+        let signless = matches!(self.storage, Storage::McRegion { ids, .. } if memchr::memchr2(Id::SIGN.0 as u8, Id::WALL_SIGN.0 as u8, ids).is_none());
         // A sign that cannot be read costs only a label, so it is no reason to give up the chunk.
-        let signs: Signs = has_signs.then(|| self.level().ok()).flatten().unwrap_or_default();
-        let signs = signs.list().map(|sign| Sign { pos: in_slot(chunk, sign.pos), ..sign }).collect();
-        Chunk { ids: self.ids.into(), data: self.data.into(), signs }
+        let signs: Signs = (!signless).then(|| self.level().ok()).flatten().unwrap_or_default();
+        let signs = signs
+            .tags
+            .into_iter()
+            .filter_map(|tags| tags.into_sign())
+            .map(|sign| Sign { pos: in_slot(chunk, sign.pos), ..sign })
+            .collect();
+        let storage = match self.storage {
+            Storage::McRegion { ids, data } => Storage::McRegion { ids: ids.into(), data: data.into() },
+            Storage::Anvil(sections) => Storage::Anvil(sections),
+        };
+        Chunk { storage, signs }
     }
 }
 
@@ -126,18 +157,20 @@ fn in_slot(chunk: ChunkPos, pos: Pos) -> Pos {
 }
 
 pub struct Chunk {
-    ids: Box<[u8]>,
-    data: Box<[u8]>,
+    storage: Storage<Box<[u8]>>,
     pub signs: Vec<Sign>,
 }
 
 impl Chunk {
     /// The block at a position of the world that lies over this chunk.
     pub fn block(&self, pos: Pos) -> Block {
-        if !pos.within_height() {
-            return Block::AIR;
+        match &self.storage {
+            Storage::Anvil(sections) => sections.block(pos),
+            Storage::McRegion { .. } if !pos.within_height() => Block::AIR,
+            Storage::McRegion { ids, data } => {
+                let index = ((pos.x & 15) << 11 | (pos.z & 15) << 7 | pos.y) as usize;
+                Block::new(Id(ids[index].into()), super::nibble(data, index))
+            }
         }
-        let index = ((pos.x & 15) << 11 | (pos.z & 15) << 7 | pos.y) as usize;
-        Block::new(Id(self.ids[index].into()), super::nibble(&self.data, index))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::layout::Layout;
 use super::recognise::{self, NbtFile, Signature};
 use super::tree::{Tree, has_extension, is_named, name_starts_with, parent};
-use super::{Cause, Content, FileError, Schematic, Source, World};
+use super::{Cause, Content, FileError, Schematic, Source, Storage, World};
 
 /// How many folders deep a folder or a zip is searched.
 const MAX_DEPTH: usize = 8;
@@ -49,7 +49,7 @@ impl Found {
                 Ok(NbtFile::Other(cause)) if is_named_as_schematic(&self.path) => {
                     return Err(cause.in_file(&self.path));
                 }
-                Ok(NbtFile::Other(_) | NbtFile::LevelDat) => return Ok(None),
+                Ok(NbtFile::Other(_) | NbtFile::LevelDat(_)) => return Ok(None),
                 Err(cause) => return Err(cause.in_file(&self.path)),
             },
         };
@@ -67,11 +67,12 @@ pub struct Discovery {
     pub found: Vec<Found>,
     pub errors: Vec<FileError>,
     seen: BTreeSet<PathBuf>,
+    storage: Option<Storage>,
 }
 
 impl Discovery {
-    pub fn of(paths: &[impl AsRef<Path>]) -> Discovery {
-        let mut discovery = Discovery::default();
+    pub fn of(paths: &[impl AsRef<Path>], storage: Option<Storage>) -> Discovery {
+        let mut discovery = Discovery { storage, ..Discovery::default() };
         for path in paths {
             if let Err(error) = discovery.add_given(path.as_ref(), paths.len() == 1) {
                 discovery.errors.push(error);
@@ -90,7 +91,7 @@ impl Discovery {
             Signature::None => self.add_world(path, Layout::of_region_file(&disk, path)?),
             Signature::Gzip | Signature::Nbt => {
                 match recognise::read_nbt_file(&disk, path).map_err(failed)? {
-                    NbtFile::LevelDat => return self.add_given_folder(&disk, &parent(path), path),
+                    NbtFile::LevelDat(_) => return self.add_given_folder(&disk, &parent(path), path),
                     // Of many, each is read again when its turn comes, so that they are not all in memory.
                     NbtFile::Schematic(schematic) => self.add_file(
                         &disk,
@@ -123,7 +124,7 @@ impl Discovery {
 
     /// Returns whether the folder holds anything to read, or to complain of.
     fn search(&mut self, tree: &Tree, folder: &Path, name: &Path, depth: usize) -> Result<bool, FileError> {
-        let layout = Layout::of_folder(tree, folder)?;
+        let layout = Layout::of_folder(tree, folder, self.storage)?;
         if !layout.regions.is_empty() {
             self.add_world(name, layout);
             return Ok(true);
@@ -187,6 +188,6 @@ impl Discovery {
 }
 
 fn no_regions(folder: &Path, holds: &str) -> FileError {
-    Cause::unsupported(format!("no McRegion (.mcr) files or schematics here; it holds {holds}"))
+    Cause::unsupported(format!("no region files (.mcr or .mca) or schematics here; it holds {holds}"))
         .in_file(folder)
 }

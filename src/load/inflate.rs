@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use fastanvil::CompressionScheme;
+use lz4_java_wrc::Lz4BlockInput;
 use sirocco::Format;
 use sirocco::inflate::Decoder;
 
@@ -35,11 +36,16 @@ pub fn read_bounded(file: impl Read) -> Result<Vec<u8>, Cause> {
 pub struct Inflater {
     zlib: Box<Decoder>,
     buffer: Vec<u8>,
+    lz4_buffer: Vec<u8>,
 }
 
 impl Default for Inflater {
     fn default() -> Inflater {
-        Inflater { zlib: Box::new(Decoder::new(Format::Zlib)), buffer: vec![0; 128 << 10] }
+        Inflater {
+            zlib: Box::new(Decoder::new(Format::Zlib)),
+            buffer: vec![0; 128 << 10],
+            lz4_buffer: Vec::new(),
+        }
     }
 }
 
@@ -48,6 +54,22 @@ impl Inflater {
         match CompressionScheme::try_from(compression) {
             Ok(CompressionScheme::Zlib) => inflate(&mut self.zlib, packed, &mut self.buffer),
             Ok(CompressionScheme::Gzip) => inflate(&mut Decoder::new(Format::Gzip), packed, &mut self.buffer),
+            Ok(CompressionScheme::Uncompressed) => Ok(packed),
+            Ok(CompressionScheme::Lz4) => {
+                self.lz4_buffer.clear();
+                Lz4BlockInput::new(packed)
+                    .take(MAX_CHUNK_BYTES as u64 + 1)
+                    .read_to_end(&mut self.lz4_buffer)
+                    .map_err(corrupt)?;
+                if self.lz4_buffer.len() > MAX_CHUNK_BYTES {
+                    Err(too_large(MAX_CHUNK_BYTES))
+                } else {
+                    Ok(&self.lz4_buffer)
+                }
+            }
+            _ if (129..=132).contains(&compression) => Err(Cause::unsupported(
+                "it is so large that it is kept in an .mcc file of its own, which is not read",
+            )),
             _ => Err(Cause::damaged(format!("unknown compression type {compression}"))),
         }
     }

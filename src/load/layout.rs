@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::chunk::ChunkView;
+use super::recognise::{NbtFile, read_nbt_file};
 use super::region::{self, RegionReader};
 use super::tree::{Tree, has_extension, is_named, name_starts_with, named, parent};
 use super::{Cause, FileError};
@@ -12,6 +13,27 @@ use crate::block::{Dimension, RegionPos};
 /// Each other dimension's folder, and the suffix of the separate world that Bukkit keeps it in.
 const DIMENSIONS: [(Dimension, &str, &str); 2] =
     [(Dimension::Nether, "DIM-1", "_nether"), (Dimension::End, "DIM1", "_the_end")];
+
+/// The two kinds of region file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Storage {
+    /// `.mcr`, from Beta 1.3 to release 1.1.
+    #[serde(alias = "mcr")]
+    McRegion,
+    /// `.mca`, from release 1.2.
+    #[serde(alias = "mca")]
+    Anvil,
+}
+
+impl Storage {
+    /// The `version` in an Anvil world's `level.dat`.
+    const ANVIL_VERSION: i32 = 19133;
+
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Storage::Anvil { "mca" } else { "mcr" }
+    }
+}
 
 pub type RegionKey = (Dimension, RegionPos);
 
@@ -23,7 +45,9 @@ pub struct Layout {
     pub regions: BTreeMap<RegionKey, PathBuf>,
     /// The regions whose inputs are wanted. The others are read only if a circuit leads there.
     pub wanted: BTreeSet<RegionKey>,
-    pub anvil_files: usize,
+    pub storage: Storage,
+    /// If the world has files of both kinds: why these were chosen.
+    pub choice: Option<&'static str>,
     /// `.mcr` files that the game would never open, because of their names.
     pub misnamed: Vec<PathBuf>,
 }
@@ -31,7 +55,7 @@ pub struct Layout {
 impl Layout {
     /// Starts from a world's folder, a dimension's, or the `region` folder of either. Returns the
     /// dimension, and its folder.
-    fn locate(tree: &Tree, folder: &Path) -> (Layout, Dimension, PathBuf) {
+    fn locate(tree: &Tree, folder: &Path, storage: Storage) -> (Layout, Dimension, PathBuf) {
         let mut folder = named(folder);
         if is_named(&folder, "region") && tree.child(&folder, "region").is_none() {
             folder = parent(&folder);
@@ -42,15 +66,41 @@ impl Layout {
             folder: if dimension.is_some() { parent(&folder) } else { folder.clone() },
             regions: BTreeMap::new(),
             wanted: BTreeSet::new(),
-            anvil_files: 0,
+            storage,
+            choice: None,
             misnamed: Vec::new(),
         };
         (layout, dimension.unwrap_or_default(), folder)
     }
 
-    /// The layout has no regions if the folder is not a McRegion world.
-    pub fn of_folder(tree: &Tree, given: &Path) -> Result<Layout, FileError> {
-        let (mut layout, own, folder) = Layout::locate(tree, given);
+    /// The layout has no regions if the folder is not a world.
+    pub fn of_folder(tree: &Tree, given: &Path, asked: Option<Storage>) -> Result<Layout, FileError> {
+        let [old, new] =
+            [Storage::McRegion, Storage::Anvil].map(|storage| Layout::of_storage(tree, given, storage));
+        let (old, new) = (old?, new?);
+        let has_both = !old.regions.is_empty() && !new.regions.is_empty();
+        let version = || match read_nbt_file(tree, &tree.child(&old.folder, "level.dat")?) {
+            Ok(NbtFile::LevelDat(version)) => version,
+            _ => None,
+        };
+        let (is_anvil, choice) = match asked {
+            Some(storage) if has_both || (old.regions.is_empty() == (storage == Storage::Anvil)) => {
+                (storage == Storage::Anvil, "as asked")
+            }
+            Some(storage) if !new.regions.is_empty() || !old.regions.is_empty() => {
+                return Err(Cause::unsupported(format!("this world has no .{} files", storage.extension()))
+                    .in_file(given));
+            }
+            _ if !has_both => (old.regions.is_empty() && !new.regions.is_empty(), ""),
+            _ => version().map_or((true, "as no level.dat says which are current"), |version| {
+                (version >= Storage::ANVIL_VERSION, "which its level.dat says are current")
+            }),
+        };
+        Ok(Layout { choice: has_both.then_some(choice), ..if is_anvil { new } else { old } })
+    }
+
+    fn of_storage(tree: &Tree, given: &Path, storage: Storage) -> Result<Layout, FileError> {
+        let (mut layout, own, folder) = Layout::locate(tree, given, storage);
         layout.add_dimension(own, &folder)?;
         for (dimension, name, suffix) in DIMENSIONS.into_iter().filter(|_| own == Dimension::Overworld) {
             let mut bukkit = folder.clone().into_os_string();
@@ -66,7 +116,8 @@ impl Layout {
 
     /// One region file, with its neighbours at hand for the circuits that leave it.
     pub fn of_region_file(tree: &Tree, path: &Path) -> Result<Layout, FileError> {
-        let (mut layout, dimension, _) = Layout::locate(tree, &parent(path));
+        let storage = if has_extension(path, "mca") { Storage::Anvil } else { Storage::McRegion };
+        let (mut layout, dimension, _) = Layout::locate(tree, &parent(path), storage);
         let pos = match region::parse_name(path) {
             Some((pos, _)) => pos,
             None => claimed_region(tree, path).map_err(|cause| cause.in_file(path))?,
@@ -87,11 +138,13 @@ impl Layout {
     fn add_regions(&mut self, dimension: Dimension, folder: &Path) -> Result<(), FileError> {
         for path in self.tree.children(folder)? {
             match region::parse_name(&path) {
-                Some((pos, extension)) if extension == "mcr" => {
+                Some((pos, extension)) if extension == self.storage.extension() => {
                     self.misnamed.extend(self.regions.insert((dimension, pos), path))
                 }
-                Some((_, extension)) if extension == "mca" => self.anvil_files += 1,
-                _ if has_extension(&path, "mcr") && !name_starts_with(&path, ".") => self.misnamed.push(path),
+
+                _ if has_extension(&path, self.storage.extension()) && !name_starts_with(&path, ".") => {
+                    self.misnamed.push(path)
+                }
                 _ => {}
             }
         }
@@ -119,9 +172,7 @@ impl Layout {
         let short_name = |path: &PathBuf| path.file_name().is_some_and(|name| name.len() <= 2);
         let mut alpha_chunks =
             inside(self.folder.clone()).into_iter().filter(short_name).flat_map(inside).flat_map(inside);
-        if self.anvil_files > 0 {
-            Some("an Anvil world (.mca), from release 1.2 or later, which is not supported yet".to_owned())
-        } else if alpha_chunks.any(|path| name_starts_with(&path, "c.") && has_extension(&path, "dat")) {
+        if alpha_chunks.any(|path| name_starts_with(&path, "c.") && has_extension(&path, "dat")) {
             Some(
                 "an Alpha world, with one file for each chunk; opening it in Beta 1.3 or later converts it"
                     .to_owned(),

@@ -82,6 +82,12 @@ impl Schematic {
         let too_large = |what: &str| {
             io::Error::new(io::ErrorKind::InvalidInput, format!("a .schematic file cannot hold {what}"))
         };
+        if let Some(block) = self.blocks.iter().find(|block| block.id.0 > 4095) {
+            return Err(too_large(&format!(
+                "{}, which has no number; replace it with a block that Beta has",
+                block.id
+            )));
+        }
         let [width, height, length] = <[i32; 3]>::from(self.size)
             .map(|side| i16::try_from(side).map_err(|_| too_large("a side over 32767")));
         let bytes = |byte: &dyn Fn(Block) -> u8| {

@@ -1,5 +1,6 @@
 //! From files to blocks. A file is recognised by its content, never by its extension.
 
+mod anvil;
 mod chunk;
 mod discover;
 mod error;
@@ -7,11 +8,13 @@ mod inflate;
 mod layout;
 mod mcedit;
 mod nbt;
+mod paletted;
 mod recognise;
 mod region;
 mod schematic;
 mod server;
 mod sign;
+mod state;
 mod tile_entity;
 mod tree;
 mod world;
@@ -21,6 +24,7 @@ use std::path::{Path, PathBuf};
 
 pub use discover::{Discovery, Found};
 pub use error::{Cause, FileError, Problem};
+pub use layout::Storage;
 pub use region::parse_name as parse_region_name;
 pub use schematic::{Schematic, check_fit};
 pub use sign::Sign;
@@ -55,8 +59,12 @@ impl Source {
     /// Opens a world (its folder, its `region` folder or its `level.dat`), a region file or a
     /// schematic, or a folder or a zip that holds just one.
     pub fn open(path: impl AsRef<Path>) -> Result<Source, FileError> {
-        let path = path.as_ref();
-        let Discovery { mut found, mut errors, .. } = Discovery::of(&[path]);
+        Source::open_as(path.as_ref(), None)
+    }
+
+    /// The same, choosing which files to read if a world has both McRegion and Anvil ones.
+    pub fn open_as(path: &Path, storage: Option<Storage>) -> Result<Source, FileError> {
+        let Discovery { mut found, mut errors, .. } = Discovery::of(&[path], storage);
         if let [first, second, ..] = &found[..] {
             let (first, second) = (first.path.display(), second.path.display());
             return Err(Cause::unsupported(format!(

@@ -5,12 +5,13 @@ use std::io::Read;
 use std::path::Path;
 
 use flate2::read::GzDecoder;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::inflate::read_bounded;
 use super::nbt::{COMPOUND, Nbt};
 use super::tree::Tree;
-use super::{Cause, Schematic, mcedit};
+use super::{Cause, Schematic, mcedit, paletted};
 
 /// What a file's first bytes say.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +48,20 @@ pub fn looks_like_nbt(tree: &Tree, path: &Path) -> bool {
     unpacked(tree, path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == [COMPOUND, 0]
 }
 
+#[derive(Deserialize)]
+struct LevelDat {
+    #[serde(rename = "Data")]
+    data: LevelData,
+}
+
+#[derive(Deserialize)]
+struct LevelData {
+    version: Option<i32>,
+}
+
 pub enum NbtFile {
-    LevelDat,
+    /// With the version of the world's storage.
+    LevelDat(Option<i32>),
     Schematic(Schematic),
     /// With the cause to give if it was meant to be one of those.
     Other(Cause),
@@ -60,19 +73,16 @@ pub fn read_nbt_file(tree: &Tree, path: &Path) -> Result<NbtFile, Cause> {
     let nbt = Nbt::check(&bytes)?;
     let tags: BTreeMap<String, IgnoredAny> = nbt.parse()?;
     let has = |name: &str| tags.contains_key(name);
-    let later = |format: &str| {
-        Err(Cause::unsupported(format!("it is {format}, a later format that is not supported yet")))
-    };
     if has("Palette") || has("Schematic") {
-        later("a Sponge schematic (.schem)")
+        paletted::read_sponge(nbt, has("Schematic")).map(NbtFile::Schematic)
     } else if has("Regions") {
-        later("a Litematica schematic (.litematic)")
+        paletted::read_litematic(nbt).map(NbtFile::Schematic)
     } else if has("size") && has("blocks") {
-        later("a structure file (.nbt)")
+        paletted::read_structure(nbt).map(NbtFile::Schematic)
     } else if has("Blocks") {
         mcedit::read(nbt).map(NbtFile::Schematic)
     } else if has("Data") && !has("Width") {
-        Ok(NbtFile::LevelDat)
+        Ok(NbtFile::LevelDat(nbt.parse::<LevelDat>().ok().and_then(|level| level.data.version)))
     } else {
         let names = tags.keys().take(5).map(String::as_str).collect::<Vec<_>>().join(", ");
         Ok(NbtFile::Other(Cause::unsupported(format!(

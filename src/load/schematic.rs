@@ -21,6 +21,8 @@ pub struct Schematic {
     pub(super) tile_entities: BTreeMap<Pos, TileEntity>,
     /// What the file held that this does not, and that writing it out would therefore lose.
     pub(crate) omitted: Vec<String>,
+    /// The later names that its ids do not tell, each with the id that it became and a count.
+    pub(crate) renamed: BTreeMap<String, (Id, usize)>,
 }
 
 impl Schematic {
@@ -47,12 +49,19 @@ impl Schematic {
             .filter(|&origin| Pos { y: 0, ..origin }.within_world())
             .unwrap_or(Schematic::DEFAULT_CORNER);
         let corner = Pos { y: corner.y.min(HEIGHT - size.y).max(0), ..corner };
-        Schematic { corner, size, blocks, tile_entities: BTreeMap::new(), omitted: Vec::new() }
+        Schematic {
+            corner,
+            size,
+            blocks,
+            tile_entities: BTreeMap::new(),
+            omitted: Vec::new(),
+            renamed: BTreeMap::new(),
+        }
     }
 
     /// A box of air.
     pub(crate) fn empty(bounds: Bounds) -> Result<Schematic, Cause> {
-        let size = bounds.max - bounds.min + ONE;
+        let size = bounds.size();
         Ok(Schematic {
             corner: bounds.min,
             ..Schematic::new(None, size, vec![Block::AIR; Schematic::volume(size)?])

@@ -1,5 +1,6 @@
 //! Signs, whose text gives inputs their names.
 
+use fastnbt::IntArray;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -13,7 +14,7 @@ pub struct Sign {
     pub text: String,
 }
 
-/// The tags of a tile entity that matter if it is a sign.
+/// The tags of a tile entity that matter if it is a sign, in any version or format.
 #[derive(Deserialize)]
 pub struct SignTags {
     x: Option<i32>,
@@ -27,14 +28,46 @@ pub struct SignTags {
     third: Option<String>,
     #[serde(rename = "Text4")]
     fourth: Option<String>,
+    /// From release 1.20.
+    front_text: Option<Side>,
+    /// In Sponge schematics. Version 3 puts the other tags under `Data`.
+    #[serde(rename = "Pos")]
+    sponge_pos: Option<IntArray>,
+    #[serde(rename = "Data")]
+    sponge_data: Option<fastnbt::Value>,
+}
+
+#[derive(Deserialize)]
+struct Side {
+    #[serde(default)]
+    messages: Vec<fastnbt::Value>,
 }
 
 impl SignTags {
+    pub fn pos(&self) -> Option<Pos> {
+        let packed = self.sponge_pos.as_ref().and_then(|values| <[i32; 3]>::try_from(&values[..]).ok());
+        packed.map(Pos::from).or_else(|| Some(Pos::new(self.x?, self.y?, self.z?)))
+    }
+
+    /// As plain text. `None` if it is no sign.
+    pub fn lines(self) -> Option<Vec<String>> {
+        // From release 1.21.5, a line is NBT instead of JSON.
+        let message = |line: &fastnbt::Value| {
+            line.as_str().map_or_else(|| flatten(&serde_json::json!(line)), str::to_owned)
+        };
+        let mut lines: Vec<String> =
+            self.front_text.iter().flat_map(|side| &side.messages).map(message).collect();
+        lines.extend([self.first, self.second, self.third, self.fourth].into_iter().flatten());
+        if lines.is_empty() {
+            return fastnbt::from_value::<SignTags>(&self.sponge_data?).ok()?.lines();
+        }
+        Some(lines.iter().map(|line| plain(line)).collect())
+    }
+
     pub fn into_sign(self) -> Option<Sign> {
-        let lines =
-            [self.first, self.second, self.third, self.fourth].into_iter().flatten().map(|line| plain(&line));
-        let text = lines.collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
-        (!text.is_empty()).then_some(Sign { pos: Pos::new(self.x?, self.y?, self.z?), text })
+        let (pos, text) =
+            (self.pos()?, self.lines()?.join(" ").split_whitespace().collect::<Vec<_>>().join(" "));
+        (!text.is_empty()).then_some(Sign { pos, text })
     }
 }
 
@@ -52,20 +85,14 @@ fn flatten(component: &Value) -> String {
     match component {
         Value::String(text) => text.clone(),
         Value::Array(parts) => parts.iter().map(flatten).collect(),
-        Value::Object(_) => flatten(&component["text"]) + &flatten(&component["extra"]),
+        Value::Object(_) => ["", "text", "extra"].map(|key| flatten(&component[key])).concat(),
         _ => String::new(),
     }
 }
 
-/// The signs among the `TileEntities` of a chunk's `Level`. Chests' contents are stepped over.
+/// The signs among a chunk's tile entities. Chests' contents are stepped over.
 #[derive(Default, Deserialize)]
 pub struct Signs {
-    #[serde(rename = "TileEntities", default)]
-    tags: Vec<SignTags>,
-}
-
-impl Signs {
-    pub fn list(self) -> impl Iterator<Item = Sign> {
-        self.tags.into_iter().filter_map(SignTags::into_sign)
-    }
+    #[serde(rename = "TileEntities", alias = "block_entities", default)]
+    pub tags: Vec<SignTags>,
 }

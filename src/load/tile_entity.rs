@@ -31,6 +31,11 @@ impl Contents {
 }
 
 impl TileEntity {
+    pub fn sign(lines: Vec<String>) -> TileEntity {
+        let lines = (1..=4).zip(lines).map(|(number, line)| (format!("Text{number}"), Value::String(line)));
+        TileEntity(lines.chain([("id".to_owned(), Value::String("Sign".to_owned()))]).collect())
+    }
+
     pub fn to_nbt(&self, pos: Pos) -> Value {
         let place = [("x", pos.x), ("y", pos.y), ("z", pos.z)]
             .map(|(axis, value)| (axis.to_owned(), Value::Int(value)));

@@ -59,11 +59,10 @@ impl World {
 
     /// What a user should know about the files, short of a problem.
     pub fn warnings(&self) -> Vec<String> {
-        let stale = (self.layout.anvil_files > 0).then(|| {
-            "Anvil (.mca) files lie beside the .mcr files. The game stopped updating the .mcr files when it converted the world, so this report may be out of date".to_owned()
-        });
+        let extension = self.layout.storage.extension();
+        let stale = self.layout.choice.map(|why| format!("it has both .mcr and .mca files; the .{extension} ones were read, {why}. The others may differ, and --storage picks them"));
         let misnamed = |path: &PathBuf| {
-            format!("{} is left out: the game only opens files named r.x.z.mcr", path.display())
+            format!("{} is left out: the game only opens files named r.x.z.{extension}", path.display())
         };
         stale.into_iter().chain(self.layout.misnamed.iter().map(misnamed)).collect()
     }
@@ -99,17 +98,13 @@ impl World {
         self.read(region, slots, |chunk, view| {
             survey.chunks += 1;
             survey.last_saved = survey.last_saved.max(Some(view.saved));
-            survey.inputs.extend(view.inputs(chunk).map(|(pos, kind)| Input {
-                dimension: region.0,
-                pos,
-                kind,
-            }));
+            view.inputs(chunk, |pos, kind| survey.inputs.push(Input { dimension: region.0, pos, kind }));
         });
         survey
     }
 
     /// Visits the chunks that can be read, and records the others as problems.
-    fn read(&self, region: RegionKey, slots: &[Slot], mut visit: impl FnMut(ChunkPos, &ChunkView)) {
+    fn read(&self, region: RegionKey, slots: &[Slot], mut visit: impl FnMut(ChunkPos, ChunkView)) {
         let Some(mut file) = self.open(region) else { return };
         // A chunk that names another position belongs to its slot, unless a live server has
         // moved the slot's chunk away since the header was read and put another in its place.
@@ -123,7 +118,7 @@ impl World {
                         &Cause::damaged("it was rewritten during the scan"),
                     );
                 }
-                Ok(view) => visit(slot.chunk, &view),
+                Ok(view) => visit(slot.chunk, view),
                 Err(cause) => self.record(region, Some(slot.chunk), &cause),
             });
         });
@@ -165,7 +160,9 @@ impl World {
         cached(&self.chunks, &(dimension, pos), || {
             let mut chunk = Err(Gap::Damaged);
             let slot = self.slot(dimension, pos)?;
-            self.read((dimension, pos.region()), &[slot], |_, view| chunk = Ok(Arc::new(view.to_chunk(pos))));
+            self.read((dimension, pos.region()), &[slot], |_, view| {
+                chunk = Ok(Arc::new(view.into_chunk(pos)))
+            });
             chunk
         })
     }
@@ -208,7 +205,9 @@ impl World {
         for slot in bounds.chunks().filter_map(|pos| self.slot(dimension, pos).ok()) {
             let region = (dimension, slot.chunk.region());
             self.read(region, &[slot], |chunk, view| match view.tile_entities(chunk) {
-                Ok(tile_entities) => found.extend(tile_entities.filter(|&(pos, _)| bounds.contains(pos))),
+                Ok(tile_entities) => {
+                    found.extend(tile_entities.into_iter().filter(|&(pos, _)| bounds.contains(pos)))
+                }
                 Err(cause) => self.record(region, Some(chunk), &cause),
             });
         }

@@ -116,7 +116,12 @@ impl Scan {
                 words::count(sources.len(), "source")
             },
             heading: words::heading(self).trim_start_matches(&format!("{}: ", sources[0])).to_owned(),
-            notes: words::notes(self).into_iter().chain(problems).chain(gone).collect(),
+            notes: words::notes(self)
+                .into_iter()
+                .chain(problems)
+                .chain(gone)
+                .chain(words::lacks(self))
+                .collect(),
             data: embedded(
                 &json!({"sources": sources, "table": self.settings.table, "largestTable": self.largest_table().0, "inputs": inputs}),
             ),

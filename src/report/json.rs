@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::words;
 pub use crate::analyze::SCHEMA;
+use crate::analyze::fitness::{self, Lack};
 use crate::analyze::{self, Audited, Extent, FindingKind, Scan, Scanned, Trend, Verdict, Watch};
 use crate::block::{Dimension, InputKind, Pos};
 use crate::load;
@@ -66,12 +67,25 @@ struct Source<'a> {
     /// Whether its newest chunk was saved by Java 7 or earlier.
     saved_by_old_java: bool,
     warnings: &'a [String],
+    /// For a schematic: what it holds that Beta lacks or cannot hold up.
+    not_in_beta: Vec<Lacking>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Lacking {
+    /// `unsupported`, `later-data`, `later-block` or `stand-in`.
+    kind: &'static str,
+    block: String,
+    count: usize,
+    /// The lowest, if it is known.
+    pos: Option<Pos>,
+    message: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Read {
-    World { regions: usize, chunks: usize },
+    World { regions: usize, chunks: usize, storage: load::Storage },
     Schematic { min: Pos, max: Pos },
 }
 
@@ -148,7 +162,7 @@ struct Finding {
     /// For a clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<Ticks>,
-    /// For a block that is destroyed or duplicated.
+    /// For a block that is destroyed, duplicated or unsupported.
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<u16>,
 }
@@ -237,13 +251,24 @@ fn source(source: &Scanned) -> Source<'_> {
     Source {
         path: source.path.display().to_string(),
         read: match source.extent {
-            Extent::World { regions, chunks } => Read::World { regions, chunks },
+            Extent::World { regions, chunks, storage } => Read::World { regions, chunks, storage },
             Extent::Schematic(bounds) => Read::Schematic { min: bounds.min, max: bounds.max },
         },
         server: source.server.to_string().to_lowercase(),
         saved_by_old_java: source.saved_by_old_java,
         warnings: &source.warnings,
+        not_in_beta: source.lacking.iter().map(lacking).collect(),
     }
+}
+
+fn lacking(lacking @ (lack, count, pos): &fitness::Lacking) -> Lacking {
+    let (kind, block) = match lack {
+        Lack::Unsupported(id) => ("unsupported", id.to_string()),
+        Lack::Data(id) => ("later-data", id.to_string()),
+        Lack::Block(id) => ("later-block", id.to_string()),
+        Lack::Renamed(name, _) => ("stand-in", name.clone()),
+    };
+    Lacking { kind, block, count: *count, pos: *pos, message: words::lacking(lacking) }
 }
 
 fn identity(input: load::Input, source: &std::path::Path) -> Identity {
@@ -311,6 +336,7 @@ fn finding(finding: &analyze::Finding) -> Finding {
     let (kind, period, id) = match finding.kind {
         FindingKind::Duplicated(id) => ("duplicated", None, Some(id.0)),
         FindingKind::Destroyed(id) => ("destroyed", None, Some(id.0)),
+        FindingKind::Unsupported(id) => ("unsupported", None, Some(id.0)),
         FindingKind::Clock(period) => ("clock", Some(period), None),
         FindingKind::Stuck => ("never-lands", None, None),
         FindingKind::Burnout => ("burnout", None, None),

@@ -28,6 +28,13 @@ pub fn write(out: &mut impl Write, scan: &Scan, ranked: &[&Audited], detail: Det
     if let Some(comparison) = &scan.comparison {
         write_changes(out, scan, ranked, comparison, detail)?;
     }
+    write_section(
+        out,
+        "Not in Beta",
+        &Vec::from_iter(words::lacks(scan).into_iter().map(printable)),
+        MOST_LINES,
+        detail,
+    )?;
     // One input's own entry says it all, and a nightly job wants only the changes.
     if scan.inputs.len() > 1 && (scan.comparison.is_none() || detail == Detail::Everything) {
         write_faults(out, scan, ranked, detail)?;

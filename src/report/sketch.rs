@@ -1,5 +1,6 @@
 //! Sketches and update lists, as text and as JSON.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde_json::json;
@@ -60,38 +61,58 @@ pub fn write_text(out: &mut impl Write, sketch: &Sketch, run: &SketchRun, off: b
     )?;
     let (changes, updates) =
         (words::count(run.level_changes, "level change"), words::count(run.block_updates, "block update"));
-    writeln!(out, "{changes} and {updates}; the table size is now {}", run.table)?;
+    writeln!(
+        out,
+        "{changes} and {updates}{}",
+        run.table.map(|table| format!("; the table size is now {table}")).unwrap_or_default()
+    )?;
     if sketch.probes.is_empty() {
         return Ok(());
     }
     let power = if off { "unpowered" } else { "powered" };
     writeln!(out, "watched blocks act in this order (their first block update while {power}):")?;
-    for (number, act) in (1..).zip(&run.order) {
-        let why = act.list.map(|list| &run.lists[list]).map_or("the lever switching".to_owned(), |list| {
-            let place = list.positions.iter().take_while(|&&pos| pos != act.from).count() + 1;
-            format!("position {place} of {} on the list of dust {}", list.positions.len(), list.dust)
-        });
-        writeln!(
-            out,
-            "  {number}. {BOLD}{}{BOLD:#} at {}{DIM}: update from {}, {why}{DIM:#}",
-            printable(&act.name),
-            act.pos,
-            act.from
-        )?;
-    }
-    for probe in sketch.probes.iter().filter(|probe| run.order.iter().all(|act| act.name != probe.name)) {
-        writeln!(out, "  {} at {} never acts", printable(&probe.name), probe.pos)?;
+    let places: BTreeMap<&str, Pos> =
+        sketch.probes.iter().rev().map(|probe| (&*probe.name, probe.pos)).collect();
+    for (choice, order) in run.orders.iter().enumerate() {
+        if choice > 0 {
+            writeln!(out, "or, as chance has it:")?;
+        }
+        for (index, name) in order.iter().enumerate() {
+            let reason = run.reasons.get(index).map(|&(from, list)| {
+                format!(": update from {from}, {}", why(from, list.map(|list| &run.lists[list])))
+            });
+            writeln!(
+                out,
+                "  {}. {BOLD}{}{BOLD:#} at {}{DIM}{}{DIM:#}",
+                index + 1,
+                printable(name),
+                places[&**name],
+                reason.unwrap_or_default()
+            )?;
+        }
+        for probe in sketch.probes.iter().filter(|probe| !order.contains(&probe.name)) {
+            writeln!(out, "  {} at {} never acts", printable(&probe.name), probe.pos)?;
+        }
     }
     Ok(())
 }
 
+fn why(from: Pos, list: Option<&UpdateList>) -> String {
+    let Some(list) = list else { return "the lever switching".to_owned() };
+    let place = list.positions.iter().take_while(|&&pos| pos != from).count() + 1;
+    format!("position {place} of {} on the list of dust {}", list.positions.len(), list.dust)
+}
+
+pub fn run_json(run: &SketchRun) -> serde_json::Value {
+    json!({"orders": run.orders, "level_changes": run.level_changes, "block_updates": run.block_updates})
+}
+
 pub fn write_json(out: &mut impl Write, run: &SketchRun, java: Java, trace: bool) -> io::Result<()> {
-    let order: Vec<&str> = run.order.iter().map(|act| act.name.as_str()).collect();
-    let levels: Vec<_> = run.levels.iter().map(|(pos, level)| json!({"pos": pos, "level": level})).collect();
-    let mut report = json!({
-        "schema": SCHEMA, "orders": [order], "levels": levels, "table": run.table,
-        "level_changes": run.level_changes, "block_updates": run.block_updates,
-    });
+    let mut report = run_json(run);
+    report["schema"] = json!(SCHEMA);
+    report["levels"] = run.levels.iter().map(|(pos, level)| json!({"pos": pos, "level": level})).collect();
+    // Later dust has no table that grows.
+    report["table"] = json!(run.table.unwrap_or_default());
     if trace {
         report["lists"] = run.lists.iter().map(|list| list_json(list, java)).collect();
     }

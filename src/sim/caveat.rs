@@ -37,7 +37,7 @@ pub enum CaveatKind {
 }
 
 impl CaveatKind {
-    pub(super) fn of_saved(block: Block) -> Option<CaveatKind> {
+    pub(crate) fn of_saved(block: Block) -> Option<CaveatKind> {
         match block.id {
             Id::AIR | Id::PROBE => None,
             Id::MOVING_BLOCK => Some(CaveatKind::SavedMidMove),

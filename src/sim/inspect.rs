@@ -1,6 +1,6 @@
 //! Looking over a world between flips, for what an admin would want to know about.
 
-use super::grid::Cell;
+use super::grid::{Cell, Traits};
 use super::parts::FallingBlock;
 use super::records::Record;
 use super::{Change, Engine, Ticks};
@@ -84,6 +84,12 @@ impl Engine<'_> {
             .filter(|&face| self.id(cell) == Id::DUST && self.is_linked(cell, face))
             .collect();
         (self.block(cell), links)
+    }
+
+    /// The blocks that the runs have come near, of the kinds that take any notice of updates.
+    pub fn touched_parts(&self) -> Vec<(Pos, Block)> {
+        let parts = self.grid.fetched().iter().filter(|&&cell| !self.grid.has(cell, Traits::DEAF));
+        parts.map(|&cell| (self.grid.pos(cell), self.block(cell))).collect()
     }
 
     pub fn is_stalled_piston(&mut self, pos: Pos) -> bool {

@@ -13,8 +13,8 @@ fn findings(picture: &str) -> Vec<(FindingKind, [i32; 2])> {
 #[test]
 fn a_sound_build_has_none() {
     assert_eq!(findings("L - 29:5 41\n# # # #"), []);
-    // The plate pops off its TNT, but the explosion would have taken it anyway.
-    assert_eq!(findings(". 70\nL 46\n# #"), []);
+    // The cake pops off its TNT, but the explosion would have taken it anyway.
+    assert_eq!(findings(". 92\nL 46\n# #"), []);
 }
 
 #[test]

@@ -174,7 +174,6 @@ fn a_folder_without_regions_says_what_it_holds() {
     for (file, holds) in [
         (None, "holds nothing"),
         (Some("1b/2/c.1b.2.dat"), "Alpha world"),
-        (Some("region/r.0.0.mca"), "Anvil"),
         (Some("notes.txt"), "holds notes.txt"),
     ] {
         let folder = TempDir::new().unwrap();
@@ -184,13 +183,6 @@ fn a_folder_without_regions_says_what_it_holds() {
         }
         scan(folder.path()).is_refused(holds);
     }
-}
-
-#[test]
-fn anvil_files_beside_the_regions_get_a_warning() {
-    let world = demo_copy();
-    fs::write(world.path().join("region/r.0.0.mca"), "").unwrap();
-    run_with("{}", &[world.path()]).says("warning: Anvil (.mca) files lie beside");
 }
 
 pub fn scan_bytes(bytes: &[u8]) -> Finished {

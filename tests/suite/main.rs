@@ -7,6 +7,7 @@ mod common;
 mod explaining;
 mod extracting;
 mod findings;
+mod later_formats;
 mod loading;
 mod placing;
 mod properties;

@@ -76,7 +76,7 @@ fn a_repeated_flag_adds_to_the_list() {
 fn impossible_sketches_are_refused() {
     run("sketch --set 0,64,0 --table 24").is_refused("power of two");
     run("sketch --set 0,128,0").is_refused("y runs from 0 to 127");
-    run("sketch --lever 0,0,0 --dust 1,1,0").is_refused("the block under the lever");
+    run("sketch --lever 0,0,0 --dust 1,1,0").is_refused("0,-1,0 is outside the world");
     run("sketch --lever 0,64,0 --dust 0..2,64,0").is_refused("two blocks at 0,64,0: the lever and dust");
     run("sketch --lever 0,64,0 --dust 1,64..65,0").is_refused("two blocks at 1,64,0");
     run("sketch --lever 0,64,0 --dust 1,64,0 --watch A=1,63,0").is_refused("the watched block A");
@@ -121,4 +121,58 @@ fn the_published_scripts_answers() {
     for case in cases {
         replay(&case, "beta", &format!("--table {}", case["expect"]["beta"]["table"]));
     }
+}
+
+#[test]
+fn the_later_rule_sets_match_their_recordings() {
+    for case in recordings::<Value>("sketches").iter().step_by(2) {
+        let glass: Vec<_> = case["glass"].as_array().unwrap().iter().map(xyz).collect();
+        let [face, facing] = ["face", "facing"].map(|field| case["lever"][field].as_str().unwrap());
+        for rules in ["modern", "experimental", "alternate-current"] {
+            replay(
+                case,
+                rules,
+                &format!("--rules {rules} --face {face} --facing {facing} --glass {}", glass.join(" ")),
+            );
+        }
+    }
+}
+
+#[test]
+fn switching_off_15_modern_dust_makes_the_articles_figures() {
+    let report = run("sketch --lever -1,64,0 --dust 0..14,64,0 --off --rules modern --format json").json();
+    assert_eq!((&report["level_changes"], &report["block_updates"]), (&json!(64), &json!(2688)));
+}
+
+#[test]
+fn compare_gives_the_worked_example_under_each_rule_set() {
+    let sketch =
+        "compare --lever 8,64,5 --dust 6..7,64,5 6,64,3..4 4..5,65,5 --watch A=6,64,2 B=3,65,5 C=7,63,6";
+    let rules = &run(&format!("{sketch} --format json")).json()["levers"][0]["rules"];
+    for (name, order, changes, updates) in [
+        ("modern", ["B", "A", "C"], 41, 1722),
+        ("experimental", ["C", "A", "B"], 6, 54),
+        ("alternate-current", ["C", "B", "A"], 6, 15),
+    ] {
+        assert_eq!(
+            rules[name]["off"],
+            json!({"orders": [order], "level_changes": changes, "block_updates": updates})
+        );
+        assert_eq!(rules[name]["depends_on"]["location"], name == "modern");
+    }
+    assert_eq!(rules["beta"]["depends_on"]["table"], true);
+    run(&format!("{sketch} --format html")).says("<td>1. B</td>");
+    let random =
+        "compare --lever 0,65,0 --face ceiling --dust -1..1,64,0 --watch A=-2,64,0 B=2,64,0 --format json";
+    assert_eq!(run(random).json()["levers"][0]["rules"]["experimental"]["depends_on"]["chance"], true);
+}
+
+#[test]
+fn compare_finds_the_same_example_in_a_world() {
+    let rules = &run("compare testworlds/demo --input 8,64,5 --format json").json()["levers"][0]["rules"];
+    let [gold, diamond] = ["sticky piston 6,64,2", "sticky piston 3,65,5"];
+    assert_eq!(
+        (&rules["beta"]["on"]["orders"], &rules["modern"]["on"]["orders"]),
+        (&json!([[gold, diamond]]), &json!([[diamond, gold]]))
+    );
 }

@@ -1,18 +1,19 @@
 //! Sentences about a whole scan, and about what it found for each input.
 
 use super::{at, count, input, join, printable, tables};
+use crate::analyze::fitness::{Lack, Lacking};
 use crate::analyze::{
     Audited, Breaker, Extent, Finding, FindingKind, Scan, Scanned, Selection, Trend, Verdict,
 };
-use crate::block::Pos;
-use crate::load::Problem;
+use crate::block::{Id, Pos};
+use crate::load::{Problem, Storage};
 use crate::sim::{Java, Server};
 
 /// What was read and what was assumed.
 pub fn heading(scan: &Scan) -> String {
     let (mut worlds, mut regions, mut chunks) = (0_usize, 0, 0);
     for source in &scan.sources {
-        if let Extent::World { regions: more_regions, chunks: more_chunks } = source.extent {
+        if let Extent::World { regions: more_regions, chunks: more_chunks, .. } = source.extent {
             (worlds, regions, chunks) = (worlds + 1, regions + more_regions, chunks + more_chunks);
         }
     }
@@ -20,6 +21,9 @@ pub fn heading(scan: &Scan) -> String {
     let read = match &scan.sources[..] {
         [Scanned { path, extent: Extent::Schematic(bounds), .. }] => {
             format!("{}: schematic from {} to {}", path.display(), bounds.min, bounds.max)
+        }
+        [Scanned { path, extent: Extent::World { storage: Storage::Anvil, .. }, .. }] => {
+            format!("{}: Anvil, {map}", path.display())
         }
         [Scanned { path, .. }] => format!("{}: {map}", path.display()),
         sources if worlds == 0 => count(sources.len(), "schematic"),
@@ -73,6 +77,17 @@ pub fn notes(scan: &Scan) -> Vec<String> {
         notes.extend(source.warnings.iter().map(|warning| format!("{which}{warning}")));
     }
     notes
+}
+
+/// What the schematics hold that Beta lacks or cannot hold up.
+pub fn lacks(scan: &Scan) -> Vec<String> {
+    let named = |source: &Scanned| {
+        if scan.sources.len() > 1 { format!("{}: ", source.path.display()) } else { String::new() }
+    };
+    scan.sources
+        .iter()
+        .flat_map(|source| source.lacking.iter().map(|lack| named(source) + &lacking(lack)))
+        .collect()
 }
 
 pub fn problem(problem: &Problem) -> String {
@@ -146,6 +161,9 @@ pub fn finding(finding: &Finding) -> String {
             format!("a piston {at} is left powered but not extended, for want of an update")
         }
         FindingKind::Blocked => format!("a piston {at} is left powered but blocked"),
+        FindingKind::Unsupported(id) => {
+            format!("{id} {at} has no solid block to hold it, and pops off in Beta")
+        }
         FindingKind::StaleDust => format!("dust {at} was saved at a level that its sources do not give it"),
     }
 }
@@ -161,5 +179,18 @@ pub fn trend(trend: Trend, verdict: Verdict) -> String {
         }
         Trend::Worse(was) => format!("worse; {verdict}, was {was}"),
         Trend::Better(was) => format!("better; {verdict}, was {was}"),
+    }
+}
+
+pub fn lacking((lack, blocks, pos): &Lacking) -> String {
+    let at = pos.map_or_else(|| format!("({})", count(*blocks, "block")), |pos| at(pos, *blocks));
+    match lack {
+        Lack::Unsupported(id) => format!("{id} {at} has no solid block to hold it"),
+        Lack::Data(id) => format!("{id} {at} is placed in a way that Beta lacks"),
+        Lack::Block(id) => format!("{id} {at} does not exist in Beta"),
+        Lack::Renamed(name, Id::UNKNOWN) => {
+            format!("{name} {at} is not known, and counts as a plain solid block")
+        }
+        Lack::Renamed(name, id) => format!("{name} {at} is taken for Beta's {id}"),
     }
 }

@@ -41,16 +41,16 @@ bitflags! {
 impl Traits {
     pub const SHARED: Traits = Traits::QUIET.union(Traits::DEAD).union(Traits::INERT).union(Traits::DEAF);
 
-    const fn derive(block: Block) -> Traits {
+    const fn derive(block: Block, is_cube: bool) -> Traits {
         const fn when(condition: bool, traits: Traits) -> Traits {
             if condition { traits } else { Traits::empty() }
         }
         let (id, live, dust) = (block.id, block.is_live(), matches!(block.id, Id::DUST));
         Traits::FILLED
-            .union(when(id.is_normal_cube(), Traits::NORMAL_CUBE))
+            .union(when(is_cube, Traits::NORMAL_CUBE))
             .union(when(!parts::listens(id), Traits::DEAF.union(Traits::QUIET)))
             .union(when(!live, Traits::DEAD))
-            .union(when(!live && !id.is_normal_cube(), Traits::INERT))
+            .union(when(!live && !is_cube, Traits::INERT))
             .union(when(dust, Traits::DUST))
             .union(when((id.is_source() && !dust) || id.is_repeater(), Traits::EMITTER))
     }
@@ -61,7 +61,8 @@ impl Traits {
             let mut table = [Traits::empty(); _];
             let mut index = 0;
             while index < table.len() {
-                table[index] = Traits::derive(Block::new(Id(index as u16 / 16), index as u8 % 16));
+                let id = Id(index as u16 / 16);
+                table[index] = Traits::derive(Block::new(id, index as u8 % 16), id.is_numbered_cube());
                 index += 1;
             }
             table
@@ -69,7 +70,7 @@ impl Traits {
         TABLE
             .get(usize::from(block.id.0) * 16 + usize::from(block.data))
             .copied()
-            .unwrap_or_else(|| Traits::derive(block))
+            .unwrap_or_else(|| Traits::derive(block, block.id.is_normal_cube()))
     }
 }
 

@@ -1,0 +1,67 @@
+//! "Can I build this on my Beta server?": what a schematic holds that Beta lacks or cannot hold up.
+
+use std::collections::BTreeMap;
+
+use crate::block::{Block, Face, Id, Pos};
+use crate::load::Schematic;
+use crate::sim::CaveatKind;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lack {
+    /// It would pop off, as dust does from glass.
+    Unsupported(Id),
+    /// Such as a ceiling lever.
+    Data(Id),
+    Block(Id),
+    /// The block with this later name is taken for that one.
+    Renamed(String, Id),
+}
+
+/// One kind of thing that Beta lacks: how many there are, and the lowest, if that is known.
+pub type Lacking = (Lack, usize, Option<Pos>);
+
+/// Whether a redstone part lacks the solid block that Beta wants under or behind it.
+pub fn is_unsupported(block: Block, mut neighbour: impl FnMut(Face) -> Block) -> bool {
+    let is_part = block.id.is_source()
+        || block.id.is_repeater()
+        || block.id.is_rail()
+        || matches!(block.id, Id::TRAPDOOR | Id::WOODEN_DOOR | Id::IRON_DOOR);
+    let [Some(side), _] = block.needs() else { return false };
+    is_part && !block.has_later_data() && {
+        let support = neighbour(side).id;
+        let on_fence =
+            support == Id::FENCE && side == Face::NegY && matches!(block.id, Id::LIT_TORCH | Id::UNLIT_TORCH);
+        !(support.is_normal_cube()
+            || on_fence
+            || (support == block.id
+                && block.is_top_half()
+                && !support.is_source()
+                && support.is_solid_material()))
+    }
+}
+
+pub(super) fn census(schematic: &Schematic) -> Vec<Lacking> {
+    let mut found: BTreeMap<Lack, (usize, Pos)> = BTreeMap::new();
+    for (pos, block) in schematic
+        .blocks()
+        .filter(|(_, block)| !(block.id.in_beta() && block.id.is_normal_cube() && block.data == 0))
+    {
+        // The ground under a schematic's bottom layer is whatever it is pasted on.
+        let neighbour = |face| {
+            Some(pos.step(face))
+                .filter(|&next| schematic.bounds().contains(next))
+                .map_or(Block::new(Id::STONE, 0), |next| schematic.block(next))
+        };
+        let lack = match CaveatKind::of_saved(block) {
+            Some(CaveatKind::LaterBlock(id)) if id != Id::UNKNOWN => Lack::Block(id),
+            Some(CaveatKind::LaterData(id)) => Lack::Data(id),
+            _ if is_unsupported(block, neighbour) => Lack::Unsupported(block.id),
+            _ => continue,
+        };
+        let (count, lowest) = found.entry(lack).or_insert((0, pos));
+        (*count, *lowest) = (*count + 1, pos.min(*lowest));
+    }
+    let renamed =
+        schematic.renamed.iter().map(|(name, &(id, count))| (Lack::Renamed(name.clone(), id), count, None));
+    found.into_iter().map(|(lack, (count, pos))| (lack, count, Some(pos))).chain(renamed).collect()
+}

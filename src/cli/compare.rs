@@ -1,0 +1,93 @@
+//! `dust-scan compare`.
+
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+use rayon::prelude::*;
+
+use super::options::{self, Format, HashArgs, JobArgs};
+use super::sketch::ShapeArgs;
+use super::{Status, coordinates, output};
+use crate::analyze::Selection;
+use crate::analyze::compare::{Compared, compare, trace_circuit};
+use crate::block::{Dimension, InputKind, Pos, Turn};
+use crate::load::{Input, Source, Storage};
+use crate::progress::Progress;
+use crate::report::compare::Comparison;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A world or a schematic. Without one, describe a sketch with --lever and --dust
+    #[arg(required_unless_present = "lever", conflicts_with_all = ["lever", "dust", "solid", "glass", "watch"])]
+    path: Option<PathBuf>,
+    /// Only the lever here (repeatable)
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos, requires = "path")]
+    input: Vec<Pos>,
+    /// Where a schematic's minimum corner stands [default: its WEOrigin, else 0,64,0]
+    #[arg(long, value_name = "X,Y,Z", value_parser = coordinates::pos, requires = "path")]
+    at: Option<Pos>,
+    /// Which files to read in a world that has both [default: as its level.dat says]
+    #[arg(long, value_name = "mcregion|anvil", value_parser = options::named::<Storage>)]
+    storage: Option<Storage>,
+    #[command(flatten)]
+    hash: HashArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+impl Args {
+    fn levers(&self, source: &Source) -> anyhow::Result<Vec<Compared>> {
+        let progress = self.job.progress();
+        let levers = source.levers_at_any_height(
+            &Selection { inputs: self.input.clone(), ..Selection::default() },
+            &progress,
+        )?;
+        ensure!(
+            !levers.is_empty(),
+            "{}: there is no lever to compare; buttons and plates are not covered",
+            source.path().display()
+        );
+        progress.begin("Comparing levers", levers.len() as u64);
+        let one = |&lever: &Input| {
+            let (sketch, stops) = trace_circuit(&mut *source.blocks(lever.dimension), lever.pos);
+            compare(lever, &sketch, stops, self.hash.java, self.hash.table)
+        };
+        Ok(levers.par_iter().map(one).inspect(|_| progress.advance(1)).collect())
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let source = args
+        .path
+        .as_ref()
+        .map(|path| Source::open_as(path, args.storage)?.placed(args.at, Turn::NONE))
+        .transpose()?;
+    let file = args.job.start(source.iter().flat_map(Source::protected))?;
+    let comparison = match &source {
+        Some(source) => Comparison {
+            name: source.path().display().to_string(),
+            levers: args.levers(source)?,
+            problems: source.world().map_or(Vec::new(), |world| world.problems()),
+        },
+        None => {
+            let sketch = args.shape.sketch()?;
+            sketch.cells()?;
+            let lever =
+                Input { dimension: Dimension::Overworld, pos: sketch.lever.pos, kind: InputKind::Lever };
+            Comparison {
+                name: "sketch".to_owned(),
+                levers: vec![compare(lever, &sketch, Vec::new(), args.hash.java, args.hash.table)],
+                problems: Vec::new(),
+            }
+        }
+    };
+    match args.job.format() {
+        Format::Text => output::text(file.as_ref(), |out| comparison.write_text(out, args.job.detail()))?,
+        Format::Json => output::data(file.as_ref(), |out| comparison.write_json(out))?,
+        Format::Html => output::data(file.as_ref(), |out| comparison.write_html(out))?,
+        Format::Csv => bail!("compare writes text, json or html"),
+    }
+    Ok(Status::of(false, &comparison.problems))
+}
