@@ -10,6 +10,8 @@ mod load;
 mod progress;
 mod report;
 mod sim;
+#[cfg(feature = "synth")]
+mod synth;
 mod wave;
 
 pub use analyze::place::{Build, Fit, Spot, Sweep};

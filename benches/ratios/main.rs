@@ -178,6 +178,25 @@ impl Bench {
         }
     }
 
+    /// The median, over five seeds, of the time to reach a size on every core.
+    fn synth(&self) {
+        for (functions, cells) in [
+            ("out=a&b", 0),
+            ("out=a|b", 0),
+            ("out=a^b", 42),
+            ("out=a&!s|b&s", 40),
+            ("sum=a^b carry=a&b", 56),
+            ("sum=a^b^c carry=a&b|c&(a^b)", 5000),
+        ] {
+            let line =
+                |seed| format!("synth {functions} --enough {cells} --seed {seed} --timeout 300 --quiet");
+            let mut times = [0, 1, 2, 3, 4].map(|seed| process::run(&line(seed), &self.path("out")).wall);
+            times.sort_by(f64::total_cmp);
+            let report = fs::read_to_string(self.path("out")).unwrap();
+            row(functions, format!("{:.1} s: {}", times[2], report.lines().next().unwrap()));
+        }
+    }
+
     /// The real worlds hold about 20 inputs in each 1,024 chunks.
     fn large(&self) {
         for chunks in [100_000, 1_000_000] {
@@ -223,6 +242,7 @@ fn main() {
         ("small", Bench::small),
         ("stress", stress::run),
         ("large", Bench::large),
+        ("synth", Bench::synth),
     ];
     let named: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     for (_, section) in

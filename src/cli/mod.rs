@@ -10,6 +10,8 @@ mod place;
 mod progress;
 mod scan;
 mod sketch;
+#[cfg(feature = "synth")]
+mod synth;
 
 use std::process::ExitCode;
 
@@ -45,6 +47,9 @@ enum Command {
     Compare(compare::Args),
     /// Try dust and a lever that you describe by their coordinates
     Sketch(sketch::Args),
+    /// Design a one-wide circuit that does not depend on update order
+    #[cfg(feature = "synth")]
+    Synth(synth::Args),
     /// Print the JSON Schema of a scan's report
     Schema,
 }
@@ -78,6 +83,8 @@ pub fn main() -> ExitCode {
         Some(Command::Extract(args)) => extract::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Sketch(args)) => sketch::run(&args),
+        #[cfg(feature = "synth")]
+        Some(Command::Synth(args)) => synth::run(&args),
         Some(Command::Schema) => {
             output::data(None, |out| report::json::write_schema(out)).map(|()| Status::Complete)
         }

@@ -170,9 +170,7 @@ pub struct JobArgs {
 impl JobArgs {
     /// Sets up the threads, and makes sure that the output is none of `inputs`.
     pub fn start(&self, inputs: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<Option<OutputFile>> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
+        use_threads(self.threads)?;
         self.output
             .as_deref()
             .filter(|path| *path != "-")
@@ -200,6 +198,12 @@ impl JobArgs {
         warnings.iter().filter(|_| !self.quiet).for_each(|warning| output::warn("warning", warning));
         problems.iter().for_each(|problem| output::warn("problem", words::problem(problem)));
     }
+}
+
+pub fn use_threads(threads: Option<u16>) -> anyhow::Result<()> {
+    Ok(threads.map_or(Ok(()), |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()
+    })?)
 }
 
 /// A value by the name that it has in JSON, in any letter case, with `_` or a space for `-`.

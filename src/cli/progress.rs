@@ -24,6 +24,18 @@ impl Bar {
     }
 }
 
+#[cfg(feature = "synth")]
+impl Bar {
+    /// For work whose end is a time limit and not a count.
+    pub fn show(&self, message: String, done: u64, steps: u64) {
+        if self.bar.length() != Some(steps) {
+            self.bar.set_length(steps);
+        }
+        self.bar.set_message(message);
+        self.advance(done.saturating_sub(self.bar.position()));
+    }
+}
+
 impl Progress for Bar {
     fn begin(&self, stage: &'static str, steps: u64) {
         self.bar.set_message(stage);

@@ -11,6 +11,8 @@ mod order;
 mod overview;
 pub mod place;
 pub mod sketch;
+#[cfg(feature = "synth")]
+pub mod synth;
 pub mod text;
 pub mod words;
 

@@ -56,6 +56,25 @@ impl Engine<'_> {
         period
     }
 
+    /// Updates these cells, and lets the world settle. Returns whether it did.
+    #[cfg(feature = "synth")]
+    pub fn shake(&mut self, cells: impl IntoIterator<Item = Pos>) -> bool {
+        (self.flip_start, self.updates) = (self.now, 0);
+        for pos in cells {
+            let below = self.grid.cell(pos.step(Face::NegY));
+            self.announce(below, Id::AIR);
+        }
+        self.run_until_settled(|_, _| {});
+        self.acts.clear();
+        self.is_settled() && !self.halted
+    }
+
+    /// Lets a settled world stand until its torches have forgotten that they switched.
+    #[cfg(feature = "synth")]
+    pub fn wait(&mut self) {
+        self.burnouts.clear();
+    }
+
     pub fn burnt_out_torches(&self) -> Vec<Pos> {
         self.burnouts.refused.iter().map(|&cell| self.grid.pos(cell)).collect()
     }

@@ -211,11 +211,7 @@ impl<'a> Engine<'a> {
         self.resume_from(None);
         self.traced(|sim| Event::Use(pos, sim.id(input)), |sim| to = sim.use_input(input, kind));
         look(self, Ticks(0));
-        while !self.is_settled() && !self.halted && self.now - self.flip_start < self.rules.ticks {
-            self.tick();
-            let tick = self.now - self.flip_start;
-            look(self, tick);
-        }
+        self.run_until_settled(look);
         Some(Flip {
             input: pos,
             to,
@@ -226,6 +222,14 @@ impl<'a> Engine<'a> {
             table: self.position_set.table(),
             changed: self.grid.changed(),
         })
+    }
+
+    fn run_until_settled(&mut self, mut look: impl FnMut(&mut Self, Ticks)) {
+        while !self.is_settled() && !self.halted && self.now - self.flip_start < self.rules.ticks {
+            self.tick();
+            let tick = self.now - self.flip_start;
+            look(self, tick);
+        }
     }
 
     fn patched(&self, patch: Patch) -> bool {

@@ -15,3 +15,5 @@ mod recordings;
 mod rules;
 mod scripts;
 mod sketch;
+#[cfg(feature = "synth")]
+mod synth;

@@ -1,0 +1,143 @@
+//! `dust-scan synth`.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::{anyhow, bail};
+
+use super::Status;
+use super::options::{self, TextOrJson};
+use super::output::{self, OutputFile};
+use super::progress::Bar;
+use crate::block::{HEIGHT, Pos, Turn};
+use crate::load::{self, Schematic};
+use crate::report::printable;
+use crate::report::synth::{Synthesis, size};
+use crate::synth::{self, Cnf, Goal, MAX_WIDTH, Outcome, Spec};
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Such as 'out = a ^ b'. The operators are ! & ^ |, binding in that order
+    #[arg(value_name = "NAME = EXPRESSION", required_unless_present = "truth", conflicts_with = "truth")]
+    expressions: Vec<String>,
+    /// A truth table instead: a line of names, then rows of 0, 1 and x for "don't care"
+    #[arg(long, value_name = "FILE")]
+    truth: Option<PathBuf>,
+    /// The table's output columns [default: those after a |, or else the last]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "truth")]
+    outputs: Vec<String>,
+    /// The schematic to write, at rest, with its levers
+    #[arg(long, short, value_name = "FILE.schematic")]
+    output: Option<PathBuf>,
+    /// Make it this wide, levers not counted
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_WIDTH)))]
+    width: Option<i32>,
+    /// Make it at most this high
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(2..=i64::from(HEIGHT)))]
+    height: Option<i32>,
+    /// Stop as soon as a circuit has no more cells than this
+    #[arg(long, value_name = "CELLS", default_value = "0", hide_default_value = true)]
+    enough: u16,
+    /// Then keep the best so far, as Ctrl-C does
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+    /// Varies the search
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Write the SAT problem for the size given, or else for the size found
+    #[arg(long, value_name = "FILE.cnf")]
+    dimacs: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+    /// The report's form
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: TextOrJson,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.trim()
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds")
+}
+
+impl Args {
+    /// Searches on the pool, while this thread keeps the time and the bar.
+    fn search(&self, spec: &Spec, goal: Goal) -> anyhow::Result<Outcome> {
+        ctrlc::set_handler(|| STOP.store(true, Relaxed))?;
+        let (bar, start, (sender, improvements)) = (Bar::new(self.quiet), Instant::now(), mpsc::channel());
+        std::thread::scope(|scope| {
+            let searching =
+                scope.spawn(move || synth::search(spec, goal, &STOP, &|best| _ = sender.send(size(best))));
+            let mut best = "none yet".to_owned();
+            loop {
+                match improvements.recv_timeout(Duration::from_millis(50)) {
+                    Ok(size) => best = size,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return searching.join().map_err(|_| anyhow!("the search failed"));
+                    }
+                }
+                bar.show(format!("Best so far: {best}"), start.elapsed().as_secs(), self.timeout.as_secs());
+                STOP.fetch_or(start.elapsed() >= self.timeout, Relaxed);
+            }
+        })
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let spec = match &args.truth {
+        Some(path) => Spec::from_table(&load::read_text(path)?, &args.outputs)
+            .map_err(|error| anyhow!("{}: {error}", path.display()))?,
+        // The message has several lines, of which the last points into the one before.
+        None => Spec::from_expressions(&args.expressions).unwrap_or_else(|error| {
+            let lines: Vec<String> = error.lines().map(printable).collect();
+            clap::Error::raw(clap::error::ErrorKind::ValueValidation, lines.join("\n") + "\n").exit()
+        }),
+    };
+    let goal = Goal { width: args.width, height: args.height, enough: args.enough.into(), seed: args.seed };
+    let [file, dimacs] = [&args.output, &args.dimacs]
+        .map(|path| path.as_ref().map(|path| OutputFile::new(path, args.truth.clone())).transpose());
+    let (file, dimacs) = (file?, dimacs?);
+    options::use_threads(args.threads)?;
+    let outcome = args.search(&spec, goal)?;
+    let size = outcome.best.as_ref().map(|best| (best.layout.width, best.layout.height()));
+    let found = size.filter(|&(width, _)| width <= MAX_WIDTH);
+    match (&dimacs, args.width.zip(args.height).or(found)) {
+        (Some(_), Some((width, height))) => output::data(dimacs.as_ref(), |out| {
+            Cnf::new(&spec, width, height, synth::full_depth(width, height), None).write_dimacs(out)
+        })?,
+        (Some(_), None) => output::warn(
+            "warning",
+            "no CNF was written, as no one box was solved; name one with --width and --height",
+        ),
+        (None, _) => {}
+    }
+    let Some(best) = &outcome.best else {
+        if outcome.exhausted {
+            bail!("there is no such circuit of that size: the solver refuted it");
+        }
+        bail!("no circuit was found in the time allowed; try a longer --timeout, or fewer inputs at a time");
+    };
+    if let Some(file) = &file {
+        let schematic = Schematic::from_blocks(best.blocks.clone())?;
+        let schematic =
+            schematic.placed(Some(Pos::new(0, (HEIGHT - schematic.size().y).min(64), 0)), Turn::NONE)?;
+        output::data(Some(file), |out| schematic.write(out))?;
+    }
+    let synthesis = Synthesis { spec: &spec, goal, outcome: &outcome, best };
+    args.format.write(None, |out| {
+        if args.format == TextOrJson::Text { synthesis.write_text(out) } else { synthesis.write_json(out) }
+    })?;
+    Ok(Status::Complete)
+}

@@ -1,0 +1,135 @@
+//! The simulator's word on a layout, and the pruning of parts that it can do without.
+
+use super::{Layout, Spec};
+use crate::block::{BlockMap, Dimension, HEIGHT, Orientation, Pos, Turn};
+use crate::sim::{Engine, Java, Rules, TableSize, Ticks};
+
+const SEED: u64 = 173;
+/// Each with another turn, and Java 7 and 8 by turns.
+const PLACES: usize = 8;
+/// Far more than the longest chain of torches takes.
+const PATIENCE: Ticks = Ticks(2000);
+
+/// A layout that has passed.
+#[derive(Clone)]
+pub struct Checked {
+    pub layout: Layout,
+    /// At rest, with every lever off.
+    pub blocks: BlockMap,
+    /// The longest that an output took to reach its value.
+    pub delay: Ticks,
+}
+
+/// Updates every part until nothing more changes. On the way a torch may burn out, and must rest.
+fn settled(layout: &Layout) -> Option<BlockMap> {
+    let blocks = layout.blocks();
+    let mut engine =
+        Engine::new(Box::new(&blocks), Dimension::Overworld, Rules { ticks: PATIENCE, ..Rules::default() });
+    engine.visit(Pos::default());
+    let (mut cells, mut last) = (Vec::from_iter(blocks.keys().copied()), None);
+    cells.sort();
+    for _ in 0..=layout.torches() + 1 {
+        engine.wait();
+        let changed = engine.shake(cells.iter().copied()).then(|| engine.changed())?;
+        if last.replace(changed.clone()).is_some_and(|last| last == changed) {
+            return engine.burnt_out_torches().is_empty().then(|| {
+                blocks
+                    .clone()
+                    .into_iter()
+                    .chain(changed.iter().map(|change| (change.pos, change.now)))
+                    .collect()
+            });
+        }
+    }
+    None
+}
+
+/// From each row, switches each input and back. Returns the longest delay, if every row is right.
+fn exercise(layout: &Layout, spec: &Spec, engine: &mut Engine, place: impl Fn(Pos) -> Pos) -> Option<Ticks> {
+    let (levers, outputs) =
+        (Vec::from_iter(layout.levers().map(&place)), Vec::from_iter(layout.output_dust().map(&place)));
+    let input_dust = Vec::from_iter(layout.levers().map(|lever| place(lever + Pos::new(1, 0, 0))));
+    let is_right = |engine: &mut Engine, row: usize| {
+        let wanted =
+            outputs.iter().zip(&spec.outputs).filter_map(|(&pos, output)| Some((pos, output.wanted(row)?)));
+        let mut wanted =
+            wanted.chain(input_dust.iter().enumerate().map(|(input, &pos)| (pos, row >> input & 1 == 1)));
+        wanted.all(|(pos, on)| engine.look_at(pos).0.is_live() == on)
+    };
+    let (mut row, mut delay) = (0, Ticks(0));
+    for step in 1..=spec.rows() {
+        // A Gray code visits every row, one switch at a time.
+        let onward = (step.trailing_zeros() as usize).min(levers.len() - 1);
+        for input in (0..levers.len()).flat_map(|input| [input; 2]).chain([onward]) {
+            row ^= 1 << input;
+            engine.wait();
+            let flip = engine.flip_watched(levers[input], |engine, tick| {
+                if !is_right(engine, row) {
+                    delay = delay.max(tick + Ticks(1));
+                }
+            })?;
+            (flip.settled && is_right(engine, row) && engine.burnt_out_torches().is_empty()).then_some(())?;
+        }
+    }
+    Some(delay)
+}
+
+/// With `thorough`, at all nine table sizes and a sample of places and turns; else at one of each.
+fn check(layout: &Layout, spec: &Spec, thorough: bool) -> Option<Checked> {
+    let (blocks, mut rng, mut delay) = (settled(layout)?, fastrand::Rng::with_seed(SEED), Ticks(0));
+    for index in 0..if thorough { PLACES } else { 1 } {
+        let at = Pos::new(
+            rng.i32(-1_000_000..1_000_000),
+            rng.i32(0..=HEIGHT - layout.height()),
+            rng.i32(-1_000_000..1_000_000),
+        );
+        let orientation = Orientation::from(Turn::ALL[index % 4]);
+        let place = |pos: Pos| at + orientation.offset(pos);
+        let placed: BlockMap =
+            blocks.iter().map(|(&pos, &block)| (place(pos), orientation.block(block))).collect();
+        let java = if index < PLACES / 2 { Java::Eight } else { Java::Seven };
+        let mut engine = Engine::new(
+            Box::new(&placed),
+            Dimension::Overworld,
+            Rules { java, ticks: PATIENCE, ..Rules::default() },
+        );
+        engine.visit(at);
+        for &table in &TableSize::JUDGED[..if thorough { 9 } else { 1 }] {
+            engine.restart(table);
+            delay = delay.max(exercise(layout, spec, &mut engine, place)?);
+        }
+    }
+    Some(Checked { layout: layout.clone(), blocks, delay })
+}
+
+/// The layout without every part and column that it works without. That can cure a burnout too.
+fn pruned(mut layout: Layout, works: impl Fn(&Layout) -> bool) -> Layout {
+    loop {
+        let before = layout.clone();
+        for &cell in before.parts.keys().rev() {
+            layout = layout
+                .parts
+                .contains_key(&cell)
+                .then(|| layout.without(cell))
+                .flatten()
+                .filter(&works)
+                .unwrap_or(layout);
+        }
+        for x in (0..before.width).rev() {
+            layout = layout.without_column(x).filter(&works).unwrap_or(layout);
+        }
+        if layout == before {
+            return layout;
+        }
+    }
+}
+
+/// The layout, pruned, if it passes. `width` is kept if it was asked for.
+pub fn verify(layout: &Layout, spec: &Spec, keep_width: bool) -> Option<Checked> {
+    [false, true].into_iter().find_map(|thorough| {
+        let lean = pruned(layout.clone(), |other| {
+            (!keep_width || other.width == layout.width) && check(other, spec, thorough).is_some()
+        });
+        check(&lean.lowered(), spec, true)
+    })
+}

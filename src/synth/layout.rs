@@ -1,0 +1,131 @@
+//! A circuit in a slice one block wide: x runs from its inputs to its outputs, and y up.
+
+use std::collections::BTreeMap;
+
+use crate::block::{Block, BlockMap, Id, Pos};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Block,
+    Dust,
+    StandingTorch,
+    /// Fixed to the block on its left, so it leans right.
+    TorchOnLeft,
+    TorchOnRight,
+}
+
+impl Part {
+    pub const ALL: [Part; 5] =
+        [Part::Block, Part::Dust, Part::StandingTorch, Part::TorchOnLeft, Part::TorchOnRight];
+    pub const SYMBOLS: [char; 5] = ['#', '_', 'i', '/', '\\'];
+
+    /// The step to the block that holds it.
+    pub fn support(self) -> Option<(i32, i32)> {
+        [None, Some((0, -1)), Some((0, -1)), Some((-1, 0)), Some((1, 0))][self as usize]
+    }
+
+    pub fn is_torch(self) -> bool {
+        !matches!(self, Part::Block | Part::Dust)
+    }
+
+    fn block(self) -> Block {
+        let (id, data) =
+            [(Id::STONE, 0), (Id::DUST, 0), (Id::LIT_TORCH, 5), (Id::LIT_TORCH, 1), (Id::LIT_TORCH, 2)]
+                [self as usize];
+        Block::new(id, data)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub width: i32,
+    pub parts: BTreeMap<(i32, i32), Part>,
+    /// The height of each input's dust, in the first column, and of each output's, in the last.
+    pub inputs: Vec<i32>,
+    pub outputs: Vec<i32>,
+}
+
+impl Layout {
+    pub fn height(&self) -> i32 {
+        self.parts.keys().map(|&(_, y)| y + 1).max().unwrap_or(0)
+    }
+
+    pub fn area(&self) -> i32 {
+        self.width * self.height()
+    }
+
+    pub fn torches(&self) -> usize {
+        self.parts.values().filter(|part| part.is_torch()).count()
+    }
+
+    /// The levers make a column of their own, at x 0.
+    pub fn levers(&self) -> impl Iterator<Item = Pos> {
+        self.inputs.iter().map(|&y| Pos::new(0, y, 0))
+    }
+
+    pub fn output_dust(&self) -> impl Iterator<Item = Pos> {
+        self.outputs.iter().map(|&y| Pos::new(self.width, y, 0))
+    }
+
+    /// With its levers off, its torches lit and its dust dead, which is not yet at rest.
+    pub fn blocks(&self) -> BlockMap {
+        let levers = self.levers().flat_map(|pos| {
+            [(pos, Block::new(Id::LEVER, 6)), (pos - Pos::new(0, 1, 0), Part::Block.block())]
+        });
+        self.parts.iter().map(|(&(x, y), part)| (Pos::new(x + 1, y, 0), part.block())).chain(levers).collect()
+    }
+
+    /// The same without this part and whatever it holds. `None` if that takes an input or an output.
+    pub fn without(&self, cell: (i32, i32)) -> Option<Layout> {
+        let mut rest = self.clone();
+        rest.parts.retain(|&(x, y), part| {
+            (x, y) != cell && part.support().is_none_or(|(dx, dy)| (x + dx, y + dy) != cell)
+        });
+        let mut ports =
+            self.inputs.iter().map(|&y| (0, y)).chain(self.outputs.iter().map(|&y| (self.width - 1, y)));
+        ports.all(|port| rest.parts.contains_key(&port)).then_some(rest)
+    }
+
+    /// The same with column `x` cut out, if every part then still has its support.
+    pub fn without_column(&self, cut: i32) -> Option<Layout> {
+        let parts: BTreeMap<_, _> = self
+            .parts
+            .iter()
+            .filter(|((x, _), _)| *x != cut)
+            .map(|(&(x, y), &part)| ((x - i32::from(x > cut), y), part))
+            .collect();
+        let holds = parts.iter().all(|(&(x, y), part)| {
+            part.support().is_none_or(|(dx, dy)| parts.get(&(x + dx, y + dy)) == Some(&Part::Block))
+        });
+        (holds && 0 < cut && cut < self.width - 1).then(|| Layout {
+            width: self.width - 1,
+            parts,
+            ..self.clone()
+        })
+    }
+
+    /// The same with nothing but air below it taken away.
+    pub fn lowered(mut self) -> Layout {
+        let bottom = self.parts.keys().map(|&(_, y)| y).min().unwrap_or(0);
+        self.parts = self.parts.into_iter().map(|((x, y), part)| ((x, y - bottom), part)).collect();
+        self.inputs.iter_mut().chain(&mut self.outputs).for_each(|y| *y -= bottom);
+        self
+    }
+
+    /// One row of the side view, with `.` for air.
+    pub fn row(&self, y: i32) -> String {
+        (0..self.width)
+            .map(|x| self.parts.get(&(x, y)).map_or('.', |&part| Part::SYMBOLS[part as usize]))
+            .collect()
+    }
+
+    /// Adds the parts of a side view, top row first, with its lower left corner at `(left, bottom)`.
+    pub fn draw(&mut self, rows: &[&str], left: i32, bottom: i32) {
+        for (y, row) in (bottom..).zip(rows.iter().rev()) {
+            let parts = (left..).zip(row.chars()).filter_map(|(x, symbol)| {
+                Some(((x, y), Part::ALL[Part::SYMBOLS.iter().position(|&known| known == symbol)?]))
+            });
+            self.parts.extend(parts);
+        }
+    }
+}
