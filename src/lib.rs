@@ -1,5 +1,33 @@
 //! Runs the levers, buttons and plates of Minecraft Beta 1.7.3 worlds and schematics exactly as
 //! the game would, and says whether the order in which things act can be trusted.
+//!
+//! Open a [`Source`], find its inputs, and run one at all nine table sizes:
+//!
+//! ```
+//! use dust_scan::{Pos, Selection, Settings, Source, Verdict};
+//!
+//! let world = Source::open("testworlds/demo")?;
+//! let inputs = world.inputs(&Selection::default())?;
+//! let lever = *inputs.iter().find(|input| input.pos == Pos::new(-12, 64, 5)).unwrap();
+//! let judgement = world.judge(lever, &Settings::default());
+//! assert_eq!(judgement.verdict, Verdict::OutcomeVaries);
+//! for act in &judgement.flips[0].acts {
+//!     println!("{:?} at {}", act.action, act.pos);
+//! }
+//! # Ok::<(), dust_scan::Error>(())
+//! ```
+//!
+//! An [`Audit`] does that for whole maps, in parallel, and links the inputs that break one another.
+//! A [`Build`] says whether a schematic will work somewhere else:
+//!
+//! ```
+//! use dust_scan::{Build, Fit, Settings, Source, Spot, Turn};
+//!
+//! let door = Source::open("testworlds/piston-door.schematic")?.schematic().unwrap().clone();
+//! let home = Spot { at: door.bounds().min, orientation: Turn::NONE.into() };
+//! assert_eq!(Build::new(door, Settings::default())?.fit(home)?, Fit::Same);
+//! # Ok::<(), dust_scan::Error>(())
+//! ```
 
 mod analyze;
 mod block;

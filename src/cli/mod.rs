@@ -1,21 +1,23 @@
 //! The command line: one file for each command.
 
 mod compare;
-mod coordinates;
+pub mod coordinates;
 mod explain;
 mod extract;
+mod manual;
 mod options;
 mod output;
 mod place;
 mod progress;
 mod scan;
 mod sketch;
+mod suggest;
 #[cfg(feature = "synth")]
 mod synth;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::load::Problem;
 use crate::report;
@@ -28,6 +30,9 @@ use crate::report;
     subcommand_negates_reqs = true,
     arg_required_else_help = true
 )]
+#[command(
+    after_help = "Examples:\n  dust-scan world/ --region 0,-1\n  dust-scan door.schematic --at 100,64,-20\n  dust-scan server/ --output report.html"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -38,20 +43,48 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Check whether a build will work somewhere else, or find where it will
+    #[command(
+        after_help = "Examples:\n  dust-scan place door.schematic --to 100,64,-20 --turn 90\n  dust-scan place door.schematic --near 100,64,-20"
+    )]
     Place(place::Args),
     /// Show why an input acts as it does, which dust decides a race, and how to repair it
+    #[command(after_help = "Examples:\n  dust-scan explain world/ --input 8,64,5")]
     Explain(explain::Args),
     /// Cut a build out of a world, as a schematic
+    #[command(after_help = "Examples:\n  dust-scan extract world/ --input 8,64,5 --output door.schematic")]
     Extract(extract::Args),
     /// Compare a lever's dust under Beta, today's game, Redstone Experiments and Alternate Current
+    #[command(after_help = "Examples:\n  dust-scan compare world/ --input 8,64,5")]
     Compare(compare::Args),
     /// Try dust and a lever that you describe by their coordinates
+    #[command(
+        after_help = "Examples:\n  dust-scan sketch --lever -1,64,0 --dust 0..14,64,0 --watch end=15,64,0"
+    )]
     Sketch(sketch::Args),
     /// Design a one-wide circuit that does not depend on update order
     #[cfg(feature = "synth")]
+    #[command(
+        after_help = "Examples:\n  dust-scan synth \"out = a ^ b\" --output xor.schematic\n  dust-scan synth --truth table.csv --timeout 300"
+    )]
     Synth(synth::Args),
     /// Print the JSON Schema of a scan's report
+    #[command(after_help = "Examples:\n  dust-scan schema > report.schema.json")]
     Schema,
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Examples:\n  dust-scan completions bash > ~/.local/share/bash-completion/completions/dust-scan"
+    )]
+    Completions {
+        /// Which shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print a man page
+    #[command(after_help = "Examples:\n  dust-scan man > dust-scan.1\n  dust-scan man place | man -l -")]
+    Man {
+        /// The command to describe [default: scanning]
+        command: Option<String>,
+    },
 }
 
 /// The exit statuses that scripts rely on.
@@ -75,6 +108,12 @@ impl Status {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    if let Some(advice) =
+        std::env::args_os().nth(1).and_then(|first| suggest::command(&first, &Cli::command()))
+    {
+        output::warn("error", advice);
+        return ExitCode::from(Status::Unusable as u8);
+    }
     let cli = Cli::parse_from(coordinates::gather(std::env::args_os()));
     let status = match cli.command {
         None => scan::run(cli.scan),
@@ -85,12 +124,15 @@ pub fn main() -> ExitCode {
         Some(Command::Sketch(args)) => sketch::run(&args),
         #[cfg(feature = "synth")]
         Some(Command::Synth(args)) => synth::run(&args),
+        Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
+        Some(Command::Man { command }) => manual::man(command.as_deref(), Cli::command()),
         Some(Command::Schema) => {
             output::data(None, |out| report::json::write_schema(out)).map(|()| Status::Complete)
         }
     };
     let status = status.unwrap_or_else(|error| {
-        output::warn("error", format!("{error:#}"));
+        let advice = suggest::path(&error).map(|path| format!("; did you mean {}?", path.display()));
+        output::warn("error", format!("{error:#}{}", advice.unwrap_or_default()));
         Status::Unusable
     });
     ExitCode::from(status as u8)

@@ -43,7 +43,7 @@ fn region_with(length: usize, compression: u8, payload: &[u8]) -> Vec<u8> {
     file
 }
 
-fn region_of(nbt: &[u8]) -> Vec<u8> {
+pub fn region_of(nbt: &[u8]) -> Vec<u8> {
     let packed = zlib(nbt);
     region_with(packed.len() + 1, 2, &packed)
 }

@@ -1,6 +1,7 @@
 //! What must hold for any build. The cases are random, from a fixed seed.
 
-use dust_scan::{Orientation, Pos, Schematic, Source, Turn};
+use dust_scan::{Audit, Flip, Orientation, Pos, Schematic, Selection, Source, Turn, Verdict};
+use fastnbt::{ByteArray, nbt};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
@@ -25,6 +26,37 @@ fn apply(schematic: &Schematic, orientation: Orientation, times: usize) -> Schem
     (0..times).fold(schematic.clone(), |schematic, _| schematic.placed(None, orientation).unwrap())
 }
 
+/// Redstone parts on a stone floor, in the middle of chunk 0,0, with a lever at least.
+fn any_machine() -> impl Strategy<Value = Vec<Row>> {
+    let parts = [[1, 0], [55, 0], [55, 0], [69, 5], [76, 5], [93, 1], [93, 2], [29, 4], [33, 3], [12, 0]];
+    prop::collection::vec(prop::sample::select(parts.to_vec()), 25).prop_map(|mut parts| {
+        parts[12] = [69, 5];
+        let column = |(index, [id, data]): (i32, [i32; 2])| {
+            [(63, 1, 0), (64, id, data)].map(|(y, id, data)| [6 + index % 5, y, 6 + index / 5, id, data])
+        };
+        (0..).zip(parts).flat_map(column).collect()
+    })
+}
+
+fn as_world(rows: &[Row], folder: &TempDir) -> Source {
+    let (mut ids, mut nibbles) = (vec![0; 32768], vec![0; 16384]);
+    for &[x, y, z, id, data] in rows {
+        let index = (x * 2048 + z * 128 + y) as usize;
+        ids[index] = id as i8;
+        nibbles[index / 2] |= (data << (index % 2 * 4)) as i8;
+    }
+    let chunk = nbt!({"Level": {"Blocks": ByteArray::new(ids), "Data": ByteArray::new(nibbles)}});
+    let path = folder.path().join("r.0.0.mcr");
+    std::fs::write(&path, crate::loading::region_of(&fastnbt::to_bytes(&chunk).unwrap())).unwrap();
+    Source::open(path).unwrap()
+}
+
+fn results(source: &Source, inputs: Vec<Pos>) -> Vec<(Verdict, Vec<Flip>)> {
+    let audit = Audit { selection: Selection { inputs, ..Selection::default() }, ..Audit::default() };
+    let inputs = audit.scan(source, &()).unwrap().inputs;
+    inputs.into_iter().map(|audited| (audited.judgement.verdict, audited.judgement.flips)).collect()
+}
+
 const MIRROR: Orientation = Orientation { mirror: true, turn: Turn::NONE };
 
 proptest! {
@@ -36,6 +68,21 @@ proptest! {
         prop_assert_eq!(&apply(&build, Turn::ALL[1].into(), 4), &build);
         prop_assert_eq!(&apply(&build, MIRROR, 2), &build);
         prop_assert_eq!(apply(&build, Turn::ALL[1].into(), 3), apply(&build, Turn::ALL[3].into(), 1));
+    }
+
+    #[test]
+    fn a_build_acts_alike_in_a_world_and_in_a_schematic(rows in any_machine()) {
+        let folder = TempDir::new().unwrap();
+        let in_world = results(&as_world(&rows, &folder), vec![]);
+        prop_assert_eq!(in_world, results(&Source::from_schematic("build", schematic(rows)), vec![]));
+    }
+
+    #[test]
+    fn no_input_is_affected_by_those_run_before_it(rows in any_machine()) {
+        let source = Source::from_schematic("build", schematic(rows));
+        let inputs = source.inputs(&Selection::default()).unwrap();
+        let alone = Vec::from_iter(inputs.iter().flat_map(|input| results(&source, vec![input.pos])));
+        prop_assert_eq!(alone, results(&source, inputs.iter().rev().map(|input| input.pos).collect()));
     }
 
     #[test]
