@@ -101,9 +101,8 @@ impl Spec {
                     .map(str::to_owned),
             )
         };
-        let lines = (1..)
-            .zip(text.lines().flat_map(|line| line.split('\r')))
-            .filter(|(_, line)| !line.starts_with('#') && !line.starts_with("sep="));
+        let lines =
+            (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !is_remark(line));
         let mut lines =
             lines.map(|(number, line)| (number, cells(line))).filter(|(_, cells)| !cells.is_empty());
         let (_, mut header) = lines.next().ok_or("the table is empty")?;
@@ -128,7 +127,8 @@ impl Spec {
         let (outputs, inputs): (Vec<usize>, Vec<usize>) =
             (0..header.len()).partition(|&index| is_output(index));
         let names = |columns: &[usize]| columns.iter().map(|&index| header[index].clone()).collect();
-        let mut spec = Spec::new(names(&inputs), names(&outputs))?;
+        let mut spec = Spec::new(names(&inputs), names(&outputs))
+            .map_err(|error| format!("in the first line, which names the columns, {error}"))?;
         for (number, cells) in lines {
             let values = cells
                 .iter()
@@ -168,6 +168,11 @@ impl Spec {
             None => Ok(spec),
         }
     }
+}
+
+/// A comment needs its space, since a row may begin with a spreadsheet's `#N/A`.
+fn is_remark(line: &str) -> bool {
+    line.trim_end() == "#" || ["# ", "sep=", "```"].iter().any(|start| line.starts_with(start))
 }
 
 /// `Some(None)` is "don't care".

@@ -83,6 +83,7 @@ fn bad_requests_say_what_is_wrong() {
     run("synth out=a&&&b").is_refused("^");
     run("synth out=a&b&c&d&e&f&g").is_refused("the limit is 6");
     run("synth out=a^b --width 3 --height 4").is_refused("refuted");
+    from_table(b"a,out\n#N/A,1\n1,0\n").is_refused("line 2: #N/A");
     from_table(b"a out\n0 1\n0 0\n").is_refused("line 3 contradicts");
 }
 
