@@ -25,7 +25,8 @@
 //!
 //! let door = Source::open("testworlds/piston-door.schematic")?.schematic().unwrap().clone();
 //! let home = Spot { at: door.bounds().min, orientation: Turn::NONE.into() };
-//! assert_eq!(Build::new(door, Settings::default())?.fit(home)?, Fit::Same);
+//! // This door ends alike at every table size, though not always in one order.
+//! assert_eq!(Build::new(door, Settings::default())?.fit(home)?, Fit::OrderDiffers);
 //! # Ok::<(), dust_scan::Error>(())
 //! ```
 
