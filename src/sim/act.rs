@@ -92,13 +92,15 @@ pub struct Act {
     pub action: Action,
     /// What a piston moves, if anything.
     pub load: Option<Load>,
+    /// Poseidon is recorded as placing an ignition at the primed TNT, and the game at the block.
+    pub(crate) at_entity: bool,
 }
 
 impl Act {
     /// Where the act shows in the game, which is the position that JSON reports give. It is `pos`,
-    /// except that TNT more than 8,388,608 blocks out can appear, primed, in the next cell.
+    /// except that Poseidon's TNT more than 8,388,608 blocks out can appear in the next cell.
     pub fn seen_at(&self) -> Pos {
-        if self.actor == Actor::Tnt { cell_of(rounded_centre(self.pos)) } else { self.pos }
+        if self.at_entity { cell_of(rounded_centre(self.pos)) } else { self.pos }
     }
 
     /// What counts when two orders are compared. The load is part of the outcome instead.

@@ -257,7 +257,8 @@ impl<'a> Engine<'a> {
     /// Returns the act's index.
     fn log(&mut self, cell: Cell, actor: Actor, action: Action) -> usize {
         let (tick, pos) = (self.now - self.flip_start, self.grid.pos(cell));
-        self.acts.push(Act { tick, pos, actor, action, load: None });
+        let at_entity = actor == Actor::Tnt && self.rules.server != Server::VANILLA;
+        self.acts.push(Act { tick, pos, actor, action, load: None, at_entity });
         self.note(|sim| Event::Act(sim.supply(cell, actor)));
         self.acts.len() - 1
     }
